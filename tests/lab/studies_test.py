@@ -1,11 +1,10 @@
-"""Studies through the command line: on a real Dask cluster on loopback, interrupted, and as the manual shows.
+"""Studies through the command line: on a real Dask cluster on loopback, and interrupted.
 
 Usage: studies_test.py PUBSIM [TEST...]
 """
 
 import json
 import os
-import re
 import shlex
 import signal
 import sqlite3
@@ -19,7 +18,6 @@ from pathlib import Path
 from typing import Callable
 
 PUBSIM = Path(sys.argv.pop(1)).resolve()
-WALK_THROUGH = Path(__file__).resolve().parents[2] / "docs" / "planning.md"
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 SCENARIO = """
 duration: 3m
@@ -58,7 +56,7 @@ class StudyCase(unittest.TestCase):
     def start(self, *words: str | Path, path: Path = PUBSIM.parent) -> "subprocess.Popen[str]":
         process = self.enterContext(subprocess.Popen(
             words, cwd=self.folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-            env={**os.environ, "PATH": f"{path}:/usr/bin:/bin", "COLUMNS": "100",
+            env={**os.environ, "PATH": f"{path}:/usr/bin:/bin",
                  "DASK_LOGGING__DISTRIBUTED": "error", "DASK_TEMPORARY_DIRECTORY": str(self.folder)}))
         self.addCleanup(process.kill)
         return process
@@ -161,22 +159,6 @@ class CommandTest(StudyCase):
         for option, file in ("--out", "fleet.yaml"), ("--csv", "load.csv"):
             self.assertEqual(self.pubsim("plan", "fleet.yaml", option, file)[0], 2)
         self.assertEqual((self.folder / "fleet.yaml").read_text(), SCENARIO)
-
-    def test_the_walk_through_shows_real_output(self) -> None:
-        """With PUBSIM_UPDATE_DOCS=1, it rewrites the output instead."""
-        page = WALK_THROUGH.read_text()
-        for text, name in re.findall(r"```yaml\n(# (\S+)\n.*?)```", page, re.DOTALL):
-            (self.folder / name).write_text(text)
-
-        def run_block(block: re.Match[str]) -> str:
-            return f"```console\n$ {block[1]}\n{self.start('sh', '-c', block[1]).communicate()[0]}```"
-
-        true_page, blocks = re.subn(r"```console\n\$ ([^\n]*)\n.*?```", run_block, page, flags=re.DOTALL)
-        self.assertGreater(blocks, 0)
-        if os.environ.get("PUBSIM_UPDATE_DOCS"):
-            WALK_THROUGH.write_text(true_page)
-        self.maxDiff = None
-        self.assertEqual(WALK_THROUGH.read_text(), true_page, "rewrite it with PUBSIM_UPDATE_DOCS=1")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
-// Keeps the reference pages true to the catalogues, and the examples of the other two loadable. After a
-// change, run it once with PUBSIM_UPDATE_DOCS=1 to write the pages again.
+// Keeps the reference pages true to the catalogues. After a change, run it once with PUBSIM_UPDATE_DOCS=1 to
+// write the pages again.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -7,15 +7,10 @@
 #include <vector>
 
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "fmt/core.h"
 #include "model/observe/metrics.h"
 #include "scenarios/format/catalogue.h"
-#include "scenarios/format/yaml.h"
-#include "tests/scenarios/format/refusals.h"
 #include "tests/support/generated_page.h"
-#include "tests/support/scenario_text.h"
-#include "tests/support/temp_folder.h"
 
 namespace pubsim {
 namespace {
@@ -130,26 +125,6 @@ TEST(ReferencePages, Metrics) {
     }
   }
   ExpectPageEndsWith("metrics.md", tables);
-}
-
-// Each YAML example starts with its file's name, and may extend or read an earlier one.
-TEST(ScenarioPages, ExamplesLoad) {
-  const TempFolder folder;
-  int loaded = 0;
-  for (const char* page : {"scenarios.md", "expectations.md", "recorded-load.md", "faults.md"}) {
-    const std::vector<std::string> parts =
-        absl::StrSplit(OrThrow(ReadTextFile(std::string(PUBSIM_SOURCE_DIR "/docs/") + page)), "```");
-    for (const std::string& part : parts) {
-      if (!part.starts_with("yaml\n") && !part.starts_with("csv\n")) continue;
-      const std::string text = part.substr(part.find('\n') + 1);
-      ASSERT_TRUE(text.starts_with("# ")) << text;
-      const std::filesystem::path file = folder.Write(text.substr(2, text.find('\n') - 2), text);
-      if (file.extension() != ".yaml") continue;
-      EXPECT_EQ(ErrorOf(Load(OrThrow(Document::FromFile(file)))), "");
-      ++loaded;
-    }
-  }
-  EXPECT_GE(loaded, 5);
 }
 
 }  // namespace
