@@ -4,40 +4,56 @@
 #include <charconv>
 #include <cstddef>
 #include <optional>
+#include <variant>
 
 #include "absl/container/flat_hash_map.h"
 #include "fmt/core.h"
 
 namespace pubsim {
 
+// A large file has millions of these, and its time goes on their memory, so what few of them need is kept
+// apart.
 struct Value::Node {
   // Smaller maps are quicker to walk than to hash.
   static constexpr size_t kIndexedFrom = 24;
 
+  struct Extras {
+    std::string comment;
+    absl::flat_hash_map<std::string, size_t> index;
+  };
+
+  std::vector<Value>& items() { return std::get<std::vector<Value>>(contents); }
+  std::vector<Entry>& entries() { return std::get<std::vector<Entry>>(contents); }
+  Extras& MakeExtras() { return extras ? *extras : *(extras = std::make_unique<Extras>()); }
+
   std::optional<size_t> PlaceOf(std::string_view key) const {
-    if (entries.size() >= kIndexedFrom) {
-      const auto found = index.find(absl::string_view(key.data(), key.size()));
-      return found == index.end() ? std::nullopt : std::optional(found->second);
+    const auto* all = std::get_if<std::vector<Entry>>(&contents);
+    if (all == nullptr) return std::nullopt;
+    if (all->size() >= kIndexedFrom) {
+      const auto found = extras->index.find(absl::string_view(key.data(), key.size()));
+      return found == extras->index.end() ? std::nullopt : std::optional(found->second);
     }
-    const auto found = std::ranges::find(entries, key, &Entry::key);
-    return found == entries.end() ? std::nullopt : std::optional<size_t>(found - entries.begin());
+    const auto found = std::ranges::find(*all, key, &Entry::key);
+    return found == all->end() ? std::nullopt : std::optional<size_t>(found - all->begin());
   }
   void IndexNewEntries() {
-    if (entries.size() < kIndexedFrom) return;
-    for (size_t i = index.size(); i < entries.size(); ++i) index.emplace(entries[i].key, i);
+    if (entries().size() < kIndexedFrom) return;
+    auto& index = MakeExtras().index;
+    for (size_t i = index.size(); i < entries().size(); ++i) index.emplace(entries()[i].key, i);
   }
 
-  Kind kind = Kind::kNull;
+  std::variant<std::monostate, std::string, std::vector<Value>, std::vector<Entry>> contents;  // By Kind.
   bool quoted = false;
   Position position;
-  std::string text;
-  std::string comment;
-  std::vector<Value> items;
-  std::vector<Entry> entries;
-  absl::flat_hash_map<std::string, size_t> index;
+  std::unique_ptr<Extras> extras;
 };
 
 namespace {
+
+const std::string& NoText() {
+  static const std::string kEmpty;
+  return kEmpty;
+}
 
 std::optional<size_t> PlaceOfItem(std::span<const Value> items, const std::string& step) {
   const auto named = std::ranges::find(items, step, [](const Value& item) { return item["name"].text(); });
@@ -64,11 +80,18 @@ const Value::Node& Value::node() const {
 }
 
 Value::Node& Value::Unshared(Kind kind) {
-  if (!node_ || node_->kind != kind) {
-    node_ = std::make_shared<Node>(Node{.kind = kind, .position = position(), .comment = comment()});
+  if (!node_) {
+    node_ = std::make_shared<Node>();
   } else if (node_.use_count() > 1) {
-    node_ = std::make_shared<Node>(*node_);
+    node_ = std::make_shared<Node>(
+        Node{node_->contents, node_->quoted, node_->position,
+             node_->extras ? std::make_unique<Node::Extras>(*node_->extras) : nullptr});
   }
+  if (this->kind() == kind) return *node_;
+  if (kind == Kind::kList) node_->contents.emplace<std::vector<Value>>();
+  if (kind == Kind::kMap) node_->contents.emplace<std::vector<Entry>>();
+  if (node_->extras) node_->extras->index.clear();
+  node_->quoted = false;
   return *node_;
 }
 
@@ -79,9 +102,8 @@ Value Value::Null(Position position) {
 }
 
 Value Value::Scalar(std::string text, Position position) {
-  Value value;
-  value.Unshared(Kind::kScalar).text = std::move(text);
-  value.node_->position = std::move(position);
+  Value value = Null(std::move(position));
+  value.node_->contents = std::move(text);
   return value;
 }
 
@@ -92,15 +114,14 @@ Value Value::Text(std::string text, Position position) {
 }
 
 Value Value::List(std::vector<Value> items, Position position) {
-  Value value;
-  value.Unshared(Kind::kList).items = std::move(items);
-  value.node_->position = std::move(position);
+  Value value = Null(std::move(position));
+  value.node_->contents = std::move(items);
   return value;
 }
 
 Value Value::Map(Position position) {
-  Value value;
-  value.Unshared(Kind::kMap).position = std::move(position);
+  Value value = Null(std::move(position));
+  value.node_->contents.emplace<std::vector<Entry>>();
   return value;
 }
 
@@ -110,13 +131,19 @@ Value Value::MapOf(std::initializer_list<std::pair<std::string_view, Value>> ent
   return map;
 }
 
-Value::Kind Value::kind() const { return node().kind; }
+Value::Kind Value::kind() const { return node_ ? static_cast<Kind>(node_->contents.index()) : Kind::kNull; }
 const Position& Value::position() const { return node().position; }
-const std::string& Value::text() const { return node().text; }
-bool Value::quoted() const { return node().quoted; }
-std::span<const Value> Value::items() const { return node().items; }
-std::span<const Value::Entry> Value::entries() const { return node().entries; }
-const std::string& Value::comment() const { return node().comment; }
+const std::string& Value::text() const {
+  return IsScalar() ? std::get<std::string>(node_->contents) : NoText();
+}
+bool Value::quoted() const { return node_ && node_->quoted; }
+std::span<const Value> Value::items() const { return IsList() ? node_->items() : std::span<const Value>(); }
+std::span<const Value::Entry> Value::entries() const {
+  return IsMap() ? node_->entries() : std::span<const Entry>();
+}
+const std::string& Value::comment() const {
+  return node_ && node_->extras ? node_->extras->comment : NoText();
+}
 
 Position Value::PositionAt(size_t offset) const {
   Position at = position();
@@ -127,7 +154,7 @@ Position Value::PositionAt(size_t offset) const {
 
 const Value* Value::Find(std::string_view key) const {
   const std::optional<size_t> place = node().PlaceOf(key);
-  return place ? &node_->entries[*place].value : nullptr;
+  return place ? &node_->entries()[*place].value : nullptr;
 }
 
 const Value* Value::FindPath(const Path& path) const {
@@ -150,17 +177,18 @@ const Value& Value::operator[](std::string_view key) const {
   return found != nullptr ? *found : kAbsent;
 }
 
-void Value::Append(Value item) { Unshared(Kind::kList).items.push_back(std::move(item)); }
+void Value::Append(Value item) { Unshared(Kind::kList).items().push_back(std::move(item)); }
 
 void Value::Set(std::string_view key, Value value, Position key_position) {
   Node& map = Unshared(Kind::kMap);
   if (const std::optional<size_t> place = map.PlaceOf(key)) {
-    map.entries[*place].value = std::move(value);
-    if (key_position.file) map.entries[*place].position = std::move(key_position);
+    map.entries()[*place].value = std::move(value);
+    if (key_position.file) map.entries()[*place].position = std::move(key_position);
     return;
   }
   if (!key_position.file) key_position = value.position();
-  map.entries.push_back({std::string(key), std::move(value), std::move(key_position)});
+  if (map.entries().empty()) map.entries().reserve(4);  // Growing one by one costs more than the room.
+  map.entries().push_back({std::string(key), std::move(value), std::move(key_position)});
   map.IndexNewEntries();
 }
 
@@ -168,8 +196,8 @@ void Value::Remove(std::string_view key) {
   const std::optional<size_t> place = node().PlaceOf(key);
   if (!place) return;
   Node& map = Unshared(Kind::kMap);
-  map.entries.erase(map.entries.begin() + static_cast<ptrdiff_t>(*place));
-  map.index.clear();
+  map.entries().erase(map.entries().begin() + static_cast<ptrdiff_t>(*place));
+  if (map.extras) map.extras->index.clear();
   map.IndexNewEntries();
 }
 
@@ -180,11 +208,11 @@ absl::Status Value::SetPath(const Path& path, Value value) {
     if (at->IsList()) {
       const std::optional<size_t> place = PlaceOfItem(at->items(), step);
       if (!place) return NoSuchItem(at->items(), step);
-      at = &at->Unshared(Kind::kList).items[*place];
+      at = &at->Unshared(Kind::kList).items()[*place];
     } else {
       if (at->Find(step) == nullptr) at->Set(step, Null(value.position()));
       Node& map = at->Unshared(Kind::kMap);
-      at = &map.entries[*map.PlaceOf(step)].value;
+      at = &map.entries()[*map.PlaceOf(step)].value;
     }
   }
   *at = std::move(value);
@@ -197,7 +225,7 @@ void Value::RemovePath(const Path& path) {
   const Path outer(path.begin(), path.end() - 1);
   Value parent = *FindPath(outer);
   if (parent.IsList()) {
-    std::vector<Value>& items = parent.Unshared(Kind::kList).items;
+    std::vector<Value>& items = parent.Unshared(Kind::kList).items();
     items.erase(items.begin() + static_cast<ptrdiff_t>(*PlaceOfItem(items, path.back())));
   } else {
     parent.Remove(path.back());
@@ -207,7 +235,7 @@ void Value::RemovePath(const Path& path) {
 
 Value Value::WithComment(std::string comment) const {
   Value commented = *this;
-  commented.Unshared(kind()).comment = std::move(comment);
+  commented.Unshared(kind()).MakeExtras().comment = std::move(comment);
   return commented;
 }
 

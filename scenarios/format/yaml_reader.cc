@@ -38,15 +38,17 @@ void RefuseFloodOfTokens(std::string_view text) {
   int unclosed = 0;
   int64_t values = 0;
   int64_t held = 0;
-  for (const char letter : text) {
-    const auto is_one_of = [letter](std::string_view letters) {
-      return letters.find(letter) != std::string_view::npos;
-    };
-    if (!absl::ascii_isalnum(static_cast<unsigned char>(letter)) && letter != ' ') {
-      unclosed = std::max(0, unclosed + (is_one_of("[{") ? 1 : 0) - (is_one_of("]}") ? 1 : 0));
-      values += is_one_of("[{,:\n") ? 1 : 0;
-      held = letter == '\n' && unclosed == 0 ? 0 : held + (is_one_of("[]{},:?&*!\"'") ? 1 : 0);
-    }
+  for (size_t i = 0; i < text.size(); ++i, ++mark.column) {
+    const char letter = text[i];
+    if (absl::ascii_isalnum(static_cast<unsigned char>(letter)) || letter == ' ') continue;
+    const bool opens = letter == '[' || letter == '{';
+    const bool closes = letter == ']' || letter == '}';
+    const bool separates = letter == ',' || letter == ':';
+    const bool leads =
+        letter == '?' || letter == '&' || letter == '*' || letter == '!' || letter == '"' || letter == '\'';
+    unclosed = std::max(0, unclosed + (opens ? 1 : 0) - (closes ? 1 : 0));
+    values += opens || separates || letter == '\n' || text.substr(i).starts_with("- - ") ? 1 : 0;
+    held = letter == '\n' && unclosed == 0 ? 0 : held + (opens || closes || separates || leads ? 1 : 0);
     if (unclosed > kMostUnclosed) throw YAML::Exception(mark, TooDeepMessage());
     if (values > kMaxValues) throw YAML::Exception(mark, TooManyValuesMessage());
     if (held > kMaxMarksInBrackets) {
@@ -56,8 +58,9 @@ void RefuseFloodOfTokens(std::string_view text) {
               "more than the limit of {} punctuation marks in one line or pair of brackets; use block style",
               DisplayCount(kMaxMarksInBrackets)));
     }
-    mark.line += letter == '\n' ? 1 : 0;
-    mark.column = letter == '\n' ? 0 : mark.column + 1;
+    if (letter != '\n') continue;
+    ++mark.line;
+    mark.column = -1;
   }
 }
 

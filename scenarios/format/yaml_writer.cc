@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "fmt/core.h"
 #include "scenarios/format/units.h"
@@ -17,17 +19,26 @@ constexpr size_t kYamlLineWidth = 110;
 
 // Whether some YAML reader would take the bare text for a number or a flag.
 bool LooksTyped(const std::string& text) {
-  static constexpr auto kWords = std::to_array<std::string_view>({"true", "false", "yes", "no", "on", "off"});
-  return std::ranges::count(kWords, absl::AsciiStrToLower(text)) > 0 || ParseNumber(text).ok();
+  static constexpr auto kWords = std::to_array<const char*>({"true", "false", "yes", "no", "on", "off"});
+  if (absl::ascii_isdigit(static_cast<unsigned char>(text.front()))) return ParseNumber(text).ok();
+  return std::ranges::any_of(kWords,
+                             [&text](const char* word) { return absl::EqualsIgnoreCase(text, word); });
 }
 
 bool CanStandBare(const std::string& text, bool in_brackets) {
-  return !text.empty() && text.find_first_of("-?:,[]{}#&*!|>'\"%@`~< .") != 0 && !text.ends_with(' ') &&
-         !text.ends_with(':') && text.find(": ") == std::string::npos &&
+  constexpr std::string_view kSpecialAtStart = "-?:,[]{}#&*!|>'\"%@`~< .";
+  const auto is_plain = [](char letter) {
+    return absl::ascii_isalnum(static_cast<unsigned char>(letter)) || letter == '_' || letter == '-' ||
+           letter == '.' || letter == '/';
+  };
+  if (text.empty() || kSpecialAtStart.find(text.front()) != std::string_view::npos ||
+      absl::EqualsIgnoreCase(text, "null"))
+    return false;
+  if (std::ranges::all_of(text, is_plain)) return true;
+  return !text.ends_with(' ') && !text.ends_with(':') && text.find(": ") == std::string::npos &&
          text.find(" #") == std::string::npos &&
          (!in_brackets || text.find_first_of(",[]{}?:") == std::string::npos) &&
-         !text.starts_with("\xEF\xBB\xBF") && absl::AsciiStrToLower(text) != "null" &&
-         Printable(text) == text;
+         !text.starts_with("\xEF\xBB\xBF") && Printable(text) == text;
 }
 
 std::string YamlScalar(const std::string& text, bool is_text, bool in_brackets) {
@@ -42,16 +53,19 @@ std::string YamlScalar(const std::string& text, bool is_text, bool in_brackets) 
   return quote + Printable(escaped) + quote;  // Whose escapes are YAML's too.
 }
 
-std::string YamlOnOneLine(const Value& value, bool in_brackets) {
-  if (value.IsNull()) return "null";
-  if (value.IsScalar()) return YamlScalar(value.text(), value.quoted(), in_brackets);
-  std::string text;
-  for (const Value& item : value.items()) text += (text.empty() ? "" : ", ") + YamlOnOneLine(item, true);
-  for (const Value::Entry& entry : value.entries()) {
-    text += (text.empty() ? "" : ", ") + YamlScalar(entry.key, false, true) + ": " +
-            YamlOnOneLine(entry.value, true);
+void AppendOnOneLine(const Value& value, bool in_brackets, std::string& line) {
+  if (value.IsNull() || value.IsScalar()) {
+    line += value.IsNull() ? "null" : YamlScalar(value.text(), value.quoted(), in_brackets);
+    return;
   }
-  return value.IsList() ? "[" + text + "]" : "{" + text + "}";
+  line += value.IsList() ? '[' : '{';
+  std::string_view separator;
+  for (const Value& item : value.items()) AppendOnOneLine(item, true, line += std::exchange(separator, ", "));
+  for (const Value::Entry& entry : value.entries()) {
+    line.append(std::exchange(separator, ", ")).append(YamlScalar(entry.key, false, true)).append(": ");
+    AppendOnOneLine(entry.value, true, line);
+  }
+  line += value.IsList() ? ']' : '}';
 }
 
 // Whether brackets read better than a block: for a few plain values without comments.
@@ -68,17 +82,18 @@ bool SuitsBrackets(const Value& value, int levels) {
 
 // Whether a `|` block gives the text back exactly.
 bool SuitsLiteralBlock(const std::string& text) {
+  if (text.find('\n') == std::string::npos) return false;
   std::string flat = text;
   std::ranges::replace(flat, '\n', ' ');
-  return text.find('\n') != std::string::npos && !flat.starts_with(' ') && !text.ends_with("\n\n") &&
-         text.find(" \n") == std::string::npos && !text.ends_with(' ') && Printable(flat) == flat;
+  return !flat.starts_with(' ') && !text.ends_with("\n\n") && text.find(" \n") == std::string::npos &&
+         !text.ends_with(' ') && Printable(flat) == flat;
 }
 
 class BlockWriter {
  public:
   std::string Write(const Value& root) && {
     AddComment(root.comment(), 0);
-    if (root.entries().empty() && root.items().empty()) return text_ + YamlOnOneLine(root, false) + "\n";
+    if (root.entries().empty() && root.items().empty()) return text_ + WriteInlineYaml(root) + "\n";
     if (!text_.empty()) text_ += '\n';
     AddChildren(root, 0);
     return std::move(text_);
@@ -108,7 +123,8 @@ class BlockWriter {
     const std::string head = std::string(indent, ' ') + lead;
     if (SuitsLiteralBlock(value.text())) return AddLiteralBlock(head, value, indent);
     if (is_leaf || (indent > 0 && SuitsBrackets(value, 3))) {
-      const std::string line = head + " " + YamlOnOneLine(value, false);
+      std::string line = head + " ";
+      AppendOnOneLine(value, false, line);
       if (is_leaf || line.size() <= kYamlLineWidth) return AddLine(line, value.comment(), indent);
     }
     AddComment(value.comment(), indent);
@@ -123,7 +139,7 @@ class BlockWriter {
     const bool beside = !comment.empty() && comment.find('\n') == std::string::npos &&
                         line.size() + comment.size() + 4 <= kYamlLineWidth;
     if (!beside) AddComment(comment, indent);
-    text_ += line + (beside ? "  # " + Printable(comment) : "") + "\n";
+    text_.append(line).append(beside ? "  # " + Printable(comment) : "").append("\n");
   }
 
   void AddLiteralBlock(const std::string& head, const Value& value, size_t indent) {
@@ -142,6 +158,10 @@ class BlockWriter {
 
 std::string WriteYaml(const Value& root) { return BlockWriter().Write(root); }
 
-std::string WriteInlineYaml(const Value& value) { return YamlOnOneLine(value, false); }
+std::string WriteInlineYaml(const Value& value) {
+  std::string line;
+  AppendOnOneLine(value, false, line);
+  return line;
+}
 
 }  // namespace pubsim

@@ -147,6 +147,9 @@ TEST(Yaml, AFloodOfTokensIsRefusedBeforeItIsParsed) {
   EXPECT_TRUE(
       Mentions(YamlErrorOf("[" + std::string(1'100'000, '&')), "limit of 1,000,000 punctuation marks"));
   EXPECT_TRUE(Mentions(YamlErrorOf(std::string(kMaxValues + 1, '\n')), "limit of 2,000,000 values"));
+  std::string dashes;  // The parser would have stopped at their depth.
+  for (int i = 0; i < kMaxValues + 2; ++i) dashes += "- ";
+  EXPECT_TRUE(Mentions(YamlErrorOf(dashes), "limit of 2,000,000 values"));
 }
 
 TEST(Yaml, SyntaxErrorsHintAtTheirCause) {
