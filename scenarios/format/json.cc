@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "fmt/core.h"
+#include "scenarios/format/units.h"
 #include "scenarios/format/yaml.h"
 
 namespace pubsim {
@@ -33,10 +34,21 @@ struct SharedCursor {
   const char** at;
 };
 
+// The middle of "syntax error while parsing value - invalid literal; last read: '...'", whose end may hold a
+// secret.
+std::string_view ReasonOf(const nlohmann::json::exception& error) {
+  const std::string_view message = error.what();
+  const size_t dash = message.find(" - ");
+  if (dash == std::string_view::npos) return "this number is too large";  // Its one other complaint.
+  const std::string_view reason = message.substr(dash + 3);
+  return reason.substr(0, reason.find("; last read"));
+}
+
 class JsonTreeBuilder final : public nlohmann::json::json_sax_t {
  public:
   JsonTreeBuilder(std::string_view text, Position file, SkipRule skip, Diagnostics& errors)
-      : at_(text.data()),
+      : start_(text.data()),
+        at_(start_),
         end_(text.data() + text.size()),
         counted_(at_),
         line_start_(at_),
@@ -76,9 +88,19 @@ class JsonTreeBuilder final : public nlohmann::json::json_sax_t {
   }
 
   bool parse_error(size_t /*byte*/, const std::string& /*token*/,
-                   const nlohmann::json::exception& /*error*/) override {
-    return Fail(at_ == end_ && !open_.empty() ? "the JSON stops before its end; was the file cut short?"
-                                              : "this is not valid JSON");
+                   const nlohmann::json::exception& error) override {
+    const std::string_view read(start_, at_);
+    const std::string_view reason = ReasonOf(error);
+    const bool is_at_bracket = read.ends_with('}') || read.ends_with(']');
+    if (is_at_bracket && reason.starts_with("unexpected '") && read.size() > 1 &&
+        read.substr(0, read.find_last_not_of(kJsonSpace, read.size() - 2) + 1).ends_with(',')) {
+      return Fail("not valid JSON: remove the comma before this bracket");
+    }
+    if (reason.starts_with("unexpected end") || (at_ == end_ && !open_.empty() && !is_at_bracket)) {
+      return Fail("the JSON stops before its end; was the file cut short?");
+    }
+    if (read.ends_with('/') || read.ends_with('#')) return Fail("not valid JSON: it cannot hold comments");
+    return Fail(fmt::format("not valid JSON: {}", reason));
   }
 
  private:
@@ -108,7 +130,8 @@ class JsonTreeBuilder final : public nlohmann::json::json_sax_t {
   bool AddScalar(std::string text) { return Skipping() || Add(Value::Scalar(std::move(text), Here())); }
 
   bool Add(Value value) {
-    if (++values_ > kMaxValues) return Fail(fmt::format("the file has more than {} values", kMaxValues));
+    if (++values_ > kMaxValues)
+      return Fail(fmt::format("more than the limit of {} values", DisplayCount(kMaxValues)));
     if (open_.empty()) {
       documents_.push_back(std::move(value));
     } else if (Level& level = open_.back(); level.container.IsList()) {
@@ -132,6 +155,7 @@ class JsonTreeBuilder final : public nlohmann::json::json_sax_t {
     return Skipping() || Add(std::move(container));
   }
 
+  const char* start_;
   const char* at_;
   const char* end_;
   const char* counted_;

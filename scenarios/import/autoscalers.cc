@@ -191,6 +191,8 @@ void ReadScaledObject(const Value& object, Inventory& inventory) {
   for (const Value& trigger : ItemsOf(spec["triggers"])) {
     signals.push_back(SignalOfTrigger(trigger));
     note_if(OrDefault(trigger["metadata"]["activation_value"], "0").text() != "0", "activationValue");
+    note_if(!trigger["metadata"]["time_horizon"].IsNull(), "timeHorizon");
+    note_if(!trigger["metadata"]["value_if_null"].IsNull(), "valueIfNull");
   }
   AddScalers(object, autoscale, std::move(signals), notes, inventory);
 }

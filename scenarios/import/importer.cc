@@ -37,16 +37,14 @@ bool IsBinaryPlan(const std::filesystem::path& file) {
   return start == "PK\3\4";
 }
 
-std::vector<Value> ParseSource(const ImportSource& source, Diagnostics& errors) {
-  if (StartsLikeJson(source.text)) {
-    return ParseJsonDocuments(source.text, Position::In(source.name), IsUnusedTerraformSection, errors);
+// A wrapper in CI may print its command above Terraform's output. 0 if none of the first lines starts JSON.
+int LineWhereJsonStarts(std::string_view text) {
+  constexpr int kMostLinesAbove = 10;
+  for (int line = 1; line <= kMostLinesAbove && !text.empty(); ++line) {
+    if ((text.starts_with('{') || text.starts_with('[')) && StartsLikeJson(text)) return line;
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
   }
-  const size_t errors_before = errors.size();
-  std::vector<Value> documents = ParseYamlDocuments(source.text, source.name, errors);
-  if (errors.size() > errors_before && source.text.find("{{") != std::string::npos) {
-    errors.Add(Position::In(source.name), "", "if this is a template, render it first: helm template CHART");
-  }
-  return documents;
+  return 0;
 }
 
 void ReadDocument(const Value& document, Inventory& inventory) {
@@ -67,6 +65,27 @@ void ReadDocument(const Value& document, Inventory& inventory) {
                          "this is nothing that can be imported; give the output of `terraform show -json` or "
                          "of `gcloud pubsub ... describe | list` (as YAML or JSON), a .tfstate file, a REST "
                          "reply, an IAM policy or Kubernetes objects");
+  }
+}
+
+void ReadSource(const ImportSource& source, Inventory& inventory) {
+  const Position file = Position::In(source.name);
+  Diagnostics& errors = inventory.errors;
+  const size_t errors_before = errors.size();
+  const bool is_json = StartsLikeJson(source.text);
+  std::vector<Value> documents = is_json
+                                     ? ParseJsonDocuments(source.text, file, IsUnusedTerraformSection, errors)
+                                     : ParseYamlDocuments(source.text, source.name, errors);
+  const bool is_bad_yaml = !is_json && errors.size() > errors_before;
+  if (documents.empty()) inventory.Warn(file, "the file is empty");
+  // Each is freed once it is read, so that the inventory takes over its memory.
+  for (Value& document : documents) ReadDocument(std::exchange(document, {}), inventory);
+
+  if (const int line = LineWhereJsonStarts(source.text);
+      !is_json && line > 0 && errors.size() > errors_before) {
+    errors.Add(file, "", fmt::format("JSON starts on line {}; remove what stands around it", line));
+  } else if (is_bad_yaml && source.text.find("{{") != std::string::npos) {
+    errors.Add(file, "", "if this is a template, render it first: helm template CHART");
   }
 }
 
@@ -115,9 +134,7 @@ absl::StatusOr<ImportedScenario> ImportScenario(std::span<const ImportSource> so
   importing::Inventory inventory;
   for (const ImportSource& source : sources) {
     inventory.files.push_back(std::filesystem::path(source.name).filename().string());
-    const std::vector<Value> documents = importing::ParseSource(source, inventory.errors);
-    if (documents.empty()) inventory.Warn(Position::In(source.name), "the file is empty");
-    for (const Value& document : documents) importing::ReadDocument(document, inventory);
+    importing::ReadSource(source, inventory);
   }
   importing::ReadKubernetesObjects(inventory);
   if (!inventory.errors.empty()) return inventory.errors.ToStatus();

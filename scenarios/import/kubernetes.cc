@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "fmt/core.h"
@@ -160,7 +161,16 @@ void CollectKubernetesObjects(const Value& document, Inventory& inventory) {
   if (document["kind"].text().ends_with("List")) {
     for (const Value& item : document["items"].items()) CollectKubernetesObjects(item, inventory);
   } else {
-    inventory.kubernetes_objects.push_back(Normalize(document));
+    // The rest, such as `status` and `managedFields`, is most of what kubectl prints.
+    Value metadata;
+    for (const Value& given : ItemsOf(document["metadata"])) {
+      for (const char* key : {"name", "namespace", "annotations"}) metadata.Set(key, given[key]);
+    }
+    Value object = Value::Map(document.position());
+    object.Set("kind", document["kind"]);
+    object.Set("metadata", std::move(metadata));
+    object.Set("spec", document["spec"]);
+    inventory.kubernetes_objects.push_back(Normalize(object));
   }
 }
 

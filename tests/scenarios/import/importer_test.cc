@@ -281,6 +281,7 @@ TEST(ImportKubernetes, ReadsAHorizontalPodAutoscaler) {
 
 TEST(ImportKubernetes, ReadsKedaWithItsDefaults) {
   const Imported objects({Fixture("kubernetes.yaml")});
+  EXPECT_THAT(objects.warnings, WarnsOf("thumbnails-ENV", "timeHorizon"));
   const config::Autoscale autoscale = *objects.Consumer("thumbnails-ENV").autoscale;
   EXPECT_EQ(autoscale.min, 0);
   EXPECT_EQ(autoscale.max, 100);
@@ -376,6 +377,18 @@ TEST(ImportErrors, NameTheCauseAndThePlace) {
   EXPECT_THAT(ErrorOf({PolicyGiving({"roles/owner"})}), HasSubstr("together with the subscriptions"));
   EXPECT_THAT(ErrorOf({""}), HasSubstr("empty"));
   EXPECT_THAT(ErrorOf({std::string(kMaxNesting + 1, '[')}), HasSubstr("nested"));
+}
+
+TEST(ImportErrors, BadJsonGetsAReasonThatQuotesNothing) {
+  EXPECT_EQ(ErrorOf({"{\"a\": [1,\n]}"}), "file1:2:1: not valid JSON: remove the comma before this bracket");
+  EXPECT_THAT(ErrorOf({R"({"a": 1,})"}), HasSubstr("remove the comma"));
+  EXPECT_THAT(ErrorOf({R"({"a": 1 "b": 2})"}), HasSubstr("unexpected string literal; expected '}'"));
+  EXPECT_THAT(ErrorOf({"{\"a\": 1 // one\n}"}), HasSubstr("comments"));
+  EXPECT_THAT(ErrorOf({R"({"a": 1e999})"}), HasSubstr("too large"));
+  EXPECT_THAT(ErrorOf({R"({"a": "hunter2\x"})"}), AllOf(HasSubstr("backslash"), Not(HasSubstr("hunter2"))));
+  EXPECT_THAT(ErrorOf({R"({"a": "hunter2)"}), HasSubstr("cut short"));
+  EXPECT_THAT(ErrorOf({"[command]/usr/bin/terraform show -json\n{\"format_version\": \"1.0\"}\n"}),
+              HasSubstr("JSON starts on line 2"));
 }
 
 TEST(ImportErrors, GiveTheCommandForTerraformsOwnFiles) {
