@@ -30,6 +30,20 @@ struct CsvRow {
   int line = 0;
 };
 
+// Metrics Explorer has no row for a period without data.
+void SilenceMissingPeriods(LoadSteps& steps) {
+  std::vector<Duration> gaps;
+  for (size_t i = 1; i < steps.size(); ++i) gaps.push_back(steps[i].time - steps[i - 1].time);
+  if (gaps.empty()) return;
+  std::vector<Duration> sorted = gaps;
+  std::ranges::sort(sorted);
+  const Duration period = sorted[sorted.size() / 2];
+  for (size_t i = 0; i < gaps.size(); ++i) {
+    if (gaps[i] > period + (period / 2)) steps.push_back({.time = steps[i].time + period});
+  }
+  std::ranges::sort(steps, {}, &config::LoadShape::Point::time);
+}
+
 class CsvTable {
  public:
   explicit CsvTable(std::string_view text) {
@@ -79,6 +93,7 @@ class CsvTable {
       for (size_t i = 0; i < steps.size(); ++i) steps[i].per_second += rates[i];
     }
     std::ranges::stable_sort(steps, {}, &config::LoadShape::Point::time);
+    if (is_from_explorer_) SilenceMissingPeriods(steps);
     return steps;
   }
 

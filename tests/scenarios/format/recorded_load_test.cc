@@ -48,6 +48,13 @@ TEST(RecordedCsv, ReadsMetricsExplorersDownload) {
   EXPECT_TRUE(Mentions(StepsOf(csv), "several columns hold numbers"));
 }
 
+TEST(RecordedCsv, APeriodThatMetricsExplorerLeavesOutHasNoTraffic) {
+  std::string csv = "TimeSeries ID,one\nproject_id,shop\n";
+  for (const char* clock : {"22:00", "22:05", "22:10", "23:00"})
+    csv += std::string("Mon Jul 13 2026 ") + clock + ":00 GMT-0400 (Eastern Daylight Time),8\n";
+  EXPECT_EQ(StepsOf(csv), "0s=8 5m=8 10m=8 15m=0 1h=8");
+}
+
 TEST(RecordedCsv, WhatIsAmbiguousOrWrongIsNamed) {
   for (const auto& [csv, message] : std::vector<std::pair<std::string, std::string>>{
            {"time,rate\n01/02/2026,1\n02/02/2026,2\n",
