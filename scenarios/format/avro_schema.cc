@@ -1,5 +1,6 @@
-// Avro's C library parses the schema. Payloads are checked by a walk of what it parsed, since it has no JSON
-// decoder, and its binary reader trusts the lengths that it reads.
+// Avro's C library parses the schema. Payloads are checked by a walk of what it parsed, since version 1.11
+// has no JSON decoder, and its binary reader takes any number for an enum or a boolean, and trusts the counts
+// that it reads.
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>

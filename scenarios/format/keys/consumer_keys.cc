@@ -113,7 +113,8 @@ void DeclareLifeCycle(Form& form, config::Consumer& consumer) {
                    .Choices(kShutdownNames)
                    .Default(kPerClient),
                codec::kChoice<config::ShutdownMode>, consumer.shutdown.mode);
-    form.Field(Key("grace", "How long until it is killed"), codec::kDuration, consumer.shutdown.grace);
+    form.Field(Key("grace", "How long until it is killed, if it still drains. The other modes end at once"),
+               codec::kDuration, consumer.shutdown.grace);
   });
   form.Block(Key("memory", "Kill a replica whose held messages take too much"), consumer.memory,
              [&form](config::Memory& memory) {
