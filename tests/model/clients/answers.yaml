@@ -132,3 +132,20 @@ subscriptions: {work: {enable_exactly_once_delivery: true}}
 consumers: {workers: {client: go, flow_control: {max_outstanding_messages: 1}, handler: {time: 5m}}}
 faults: [{type: consumer_pause, consumer: workers, at: 1s, for: 70s}]
 expect: [work.handler_runs == 1, work.deliveries == 2]
+---
+# The message is dropped before it can come again, so there is only one ack. One that arrives is refused.
+name: CLI-29 go still sends an ack after seven minutes
+duration: 20m
+subscriptions:
+  work: {enable_exactly_once_delivery: true, message_retention_duration: 10m, retry_policy: {minimum_backoff: 10m}}
+consumers: {workers: {client: go}}
+faults: [{type: network, consumer: workers, calls: [ack], loss: 100%, at: 0, for: 7m}]
+expect: [work.deliveries == 1, work.failed_acks == 1]
+---
+name: CLI-29 go gives up on an ack after ten minutes
+duration: 20m
+subscriptions:
+  work: {enable_exactly_once_delivery: true, message_retention_duration: 10m, retry_policy: {minimum_backoff: 10m}}
+consumers: {workers: {client: go}}
+faults: [{type: network, consumer: workers, calls: [ack], loss: 100%, at: 0, for: 602s}]
+expect: [work.deliveries == 1, work.failed_acks == 0]

@@ -80,3 +80,10 @@ expect: [work.modack_calls == 1 from 606s to 607s, work.modack_calls == 2, work.
 name: a bare client with a total keeps a heartbeat
 consumers: {workers: {client: unary, lease: {max_total_extension: 1h}, handler: {time: 2m}}}
 expect: [work.deliveries == 1, work.acked == 1]
+---
+# M is 20 s and D 10 s. The second message starts at 25 s, ahead of the copies that came at 20 s.
+name: CLI-22 java still runs a message that starts between M and M + D
+duration: 51s
+publishers: {source: {count: 2}}
+consumers: {workers: {client: java, concurrency: 1, lease: {max_total_extension: 20s}, handler: {time: 25s}}}
+expect: [work.succeeded == 2]

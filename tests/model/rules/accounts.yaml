@@ -116,3 +116,20 @@ cluster: {latency: {storage: 2s}}
 publishers: {source: {count: 1, start: 10s}}
 actions: [{type: delete_topic, topic: jobs, at: 11s}]
 expect: [jobs.published == 0, source.publish_failed == 1]
+---
+# The first copy is given up at 1 s. Its reply was lost, so the publisher sends another after 5 s.
+name: PUB-4 an event is no longer lost once a retry brings it again
+publishers: {source: {count: 1}}
+consumers: {workers: {handler: {on_poison: ack}}}
+faults:
+  - {type: poison, topic: jobs, count: 1, fails: 1, at: 0}
+  - {type: network, publisher: source, calls: [publish_reply], loss: 100%, at: 0, for: 1s}
+expect: [work.lost == 1 to 5s, work.lost == 0, work.lost_acked == 0, work.succeeded == 1]
+---
+name: RET-8 an event on its way while the subscription is made anew is unfinished once
+publishers: {source: {count: 1}}
+faults: [{type: network, publisher: source, calls: [publish], delay: 3s, at: 0}]
+actions:
+  - {type: delete_subscription, subscription: work, at: 1s}
+  - {type: create_subscription, subscription: work, at: 2s}
+expect: [max(work.unfinished) == 1, last(work.unfinished) == 0]

@@ -253,3 +253,77 @@ cluster: {regions: {us-central1: {}, europe-west1: {}}}
 topics: {jobs: {message_storage_policy: {allowed_persistence_regions: [europe-west1]}}}
 publishers: {source: {count: 10, ordering_keys: {count: 1000}}}
 expect: [source.publish_failed == 10, source.publish_retries == 0, jobs.published == 0]
+---
+# Each message goes to another stream, and about half of the streams are on the forwarder that goes.
+name: ARCH-17 a crash forgets only that forwarder's acks
+cluster: {regions: {us-central1: {forwarders: 2}}}
+assumptions: {forgotten_acks: 2m}
+publishers: {source: {rate: 2/s, arrivals: even, count: 100}}
+consumers: {workers: {replicas: 100, handler: {time: 100ms}}}
+faults: [{type: forwarder_crash, at: 1m}]
+expect: [work.replayed > 30, work.replayed < 70]
+---
+# Zone a missed the message, and the two that have it go before a has caught up.
+name: ARCH-16 a zone cannot catch up from zones that are down
+publishers: {source: {count: 1, start: 30s}}
+consumers: {workers: {start: 3m}}
+faults:
+  - {type: zone_loss, zone: a, at: 0, for: 1m}
+  - {type: zone_loss, zone: b, at: 70s, for: 200s}
+  - {type: zone_loss, zone: c, at: 70s, for: 200s}
+expect: [work.deliveries == 0 to 270s, work.acked == 1]
+---
+# The quorum is reached at 1 s, and zone c would have its copy at 100 s.
+name: ARCH-8 the third copy is no help until it is written
+cluster: {latency: {storage: 1s}}
+publishers: {source: {count: 1}}
+consumers: null
+faults:
+  - {type: slow_storage, zone: c, factor: 100, at: 0}
+  - {type: zone_loss, zone: a, destroy: true, at: 10s}
+  - {type: zone_loss, zone: b, destroy: true, at: 10s}
+expect: [jobs.published == 1, work.dropped_by_storage_loss == 1]
+---
+name: PUB-4 ARCH-4 a write outlives its router, and the retry makes a duplicate
+cluster: {regions: {us-central1: {routers: 1}}, latency: {storage: 1s}}
+publishers: {source: {count: 1}}
+faults: [{type: router_loss, at: 500ms, for: 100ms}]
+expect: [source.publish_retries == 1, jobs.published == 2, work.duplicate_runs == 1]
+---
+name: ARCH-11 the subscribers of a message's own region come first, in any region
+cluster: {regions: {us-central1: {}, us-east1: {}}}
+publishers: {source: {count: 10, start: 1s, region: us-east1}}
+consumers: {near: {subscription: work, client: stream, region: us-east1, handler: {time: 100ms}}}
+expect: [work.acked == 10, work.cross_region_bytes == 0]
+---
+name: ARCH-5 ARCH-13 an ack cannot reach a message in a lost region
+cluster: {regions: {us-central1: {}, us-east1: {}}}
+subscriptions: {work: {ack_deadline: 600s}}
+publishers: {source: {count: 1}}
+consumers: {workers: {region: us-east1, handler: {time: 5s}}}
+faults: [{type: region_loss, region: us-central1, at: 2s, for: 1m}]
+expect: [work.succeeded == 1, work.acked == 0]
+---
+name: ARCH-13 a region is down until the last of two faults ends
+duration: 8m
+publishers: {source: {count: 1, start: 4m}}
+faults: [{type: region_loss, at: 1m, for: 2m}, {type: region_loss, at: 2m, for: 3m}]
+expect: [jobs.published == 0 to 5m, jobs.published == 1]
+---
+name: ARCH-17 a second crash takes forwarders that are still up
+publishers: {source: {count: 1, start: 3m}}
+faults: [{type: forwarder_crash, count: 3, at: 1m}, {type: forwarder_crash, count: 3, at: 2m}]
+expect: [jobs.published == 0, max(work.open_streams) == 0 from 2m]
+---
+name: ARCH-13 the loss of a zone spares its namesake in another region
+cluster: {regions: {us-central1: {}, us-east1: {}}}
+publishers: {source: {count: 1}}
+consumers: {workers: {region: us-east1, zones: [a]}}
+faults: [{type: zone_loss, region: us-central1, zone: a, at: 1m}]
+expect: [min(workers.replicas) == 1]
+---
+name: ARCH-7 slow_storage without a zone slows the quorum
+cluster: {latency: {storage: 1s}}
+publishers: {source: {count: 1}}
+faults: [{type: slow_storage, factor: 3, at: 0}]
+expect: [max(source.publish_latency) == 3s]

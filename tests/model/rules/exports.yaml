@@ -77,3 +77,10 @@ subscriptions: {work: {bigquery_config: {table: project.data.jobs}, enable_messa
 publishers: {source: {rate: 50/s, count: 1000, ordering_keys: {count: 5}}}
 consumers: null
 expect: [work.acked == 1000, work.out_of_order == 0]
+---
+name: EXP-5 a file closes as soon as it reaches its size
+duration: 1m
+subscriptions: {work: {cloud_storage_config: {bucket: archive, max_bytes: 10kB}}}
+publishers: {source: {count: 10}}
+consumers: null
+expect: [work.acked == 10 to 1s]

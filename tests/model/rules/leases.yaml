@@ -129,3 +129,11 @@ publishers: {source: {count: 10, start: 1s}}
 consumers: {workers: {flow_control: {max_outstanding_messages: 1}}}
 faults: [{type: poison, topic: jobs, count: 1, at: 0}]
 expect: [work.acked == 9 to 11001ms, work.nacks == 289]
+---
+# The first run ends at 1 s, its nack arrives at 3 s, and the second run ends at 4 s.
+name: LEASE-4 a nack is delayed with the modacks
+publishers: {source: {count: 1}}
+faults:
+  - {type: poison, topic: jobs, count: 1, fails: 1, at: 0}
+  - {type: network, consumer: workers, calls: [modack], delay: 2s, at: 0}
+expect: [max(work.end_to_end_latency) == 4s]

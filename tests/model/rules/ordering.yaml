@@ -167,3 +167,32 @@ assumptions: {exactly_once_latency_factor: 10}
 subscriptions: {work: {enable_exactly_once_delivery: true}}
 publishers: {source: {count: 1, start: 1s}}
 expect: [max(work.end_to_end_latency) == 1110ms]
+---
+name: ORD-3 the keys of two publishers have a limit each
+duration: 1m
+publishers:
+  source: {rate: 9/s, arrivals: even, size: 100kB, ordering_keys: {count: 1}}
+  other: {topic: jobs, rate: 9/s, arrivals: even, size: 100kB, ordering_keys: {count: 1}}
+expect: [source.publish_throttled == 0, other.publish_throttled == 0, jobs.published == 1080]
+---
+# Two stages pass the same event on, each in its own region. Its second copy does not wait for the first.
+name: ORD-1 a key has a queue in each region
+cluster: {regions: {us-central1: {}, us-east1: {}}}
+topics: {next: {}}
+subscriptions: {twin: {topic: jobs}, later: {topic: next, enable_message_ordering: true}}
+publishers: {source: {count: 1, ordering_keys: {count: 1}}}
+consumers:
+  workers: {handler: {publish: {topic: next}}}
+  far: {subscription: twin, client: stream, region: us-east1, handler: {time: 2s, publish: {topic: next}}}
+  last: {subscription: later, client: stream, handler: {time: 5s}}
+expect: [later.deliveries == 2 to 3s]
+---
+# About half of the acks are forgotten, and so one of the first few.
+name: ORD-4 ARCH-17 a forgotten ack brings back all that came after it in its key
+cluster: {regions: {us-central1: {forwarders: 2}}}
+assumptions: {forgotten_acks: 2m}
+subscriptions: {work: {enable_message_ordering: true}}
+publishers: {source: {rate: 2/s, arrivals: even, count: 100, ordering_keys: {count: 1}}}
+consumers: {workers: {replicas: 100, handler: {time: 100ms}}}
+faults: [{type: forwarder_crash, at: 1m}]
+expect: [work.replayed > 85, last(work.backlog) == 0]

@@ -168,3 +168,13 @@ assumptions: {quota_burst: 1s}
 subscriptions: {work: {enable_exactly_once_delivery: true}}
 publishers: {source: {rate: 10/s, arrivals: even}}
 expect: [work.acked >= 50, work.acked <= 103]
+---
+# One call with 100 receipts uses the quota of the next 99 s.
+name: QUOTA-9 counts ack ids and not calls
+duration: 50s
+cluster: {quotas: {exactly_once_acks: 1/s}}
+assumptions: {quota_burst: 1s}
+subscriptions: {work: {enable_exactly_once_delivery: true}}
+publishers: {source: {count: 100}}
+consumers: {workers: {client: java}}
+expect: [work.succeeded == 100, work.acked == 0]

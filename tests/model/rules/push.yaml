@@ -166,3 +166,37 @@ expect:
   - max(workers.utilization) == 0 from 1m to 3m
   - work.acked == 280
   - work.duplicate_runs == 0
+---
+name: PUSH-3 PUSH-6 timeouts alone start the pause and narrow the window
+duration: 11s
+subscriptions: {work: {push_config: {push_endpoint: "https://example.com/jobs"}}}
+publishers: {source: {count: 1}}
+consumers: {workers: {client: http, handler: {no_reply_share: 100%}}}
+expect: [work.push_errors == 0, min(work.push_backoff) >= 30s from 10s, last(work.push_window) == 2]
+---
+name: PUSH-13 the longest pause is drawn from 30 to 60 s
+duration: 1h
+subscriptions: {work: {push_config: {push_endpoint: "https://example.com/jobs"}}}
+publishers: {source: {count: 1}}
+consumers: {workers: {client: http, handler: {nack_share: 100%}}}
+expect:
+  - min(work.push_backoff) >= 30s from 1s
+  - min(work.push_backoff) < 35s from 1s
+  - max(work.push_backoff) > 55s
+  - max(work.push_backoff) <= 60s
+---
+# The tenth request is the first to fail, and the only one of its minute. 100 ms x 3125^0.1 is 224 ms.
+name: PUSH-13 a quiet subscription is judged by its last ten requests
+duration: 19m
+subscriptions: {work: {push_config: {push_endpoint: "https://example.com/jobs"}}}
+publishers: {source: {rate: 30/h, arrivals: even}}
+consumers: {workers: {client: http}}
+faults: [{type: poison, topic: jobs, count: 1, fails: 1, at: 17m}]
+expect: [work.push_errors == 1, max(work.push_backoff) > 223ms, max(work.push_backoff) < 224ms]
+---
+name: PUSH-10 an endpoint that checks the audience refuses a request with no token
+duration: 10s
+subscriptions: {work: {push_config: {push_endpoint: "https://example.com/jobs"}}}
+publishers: {source: {count: 1}}
+consumers: {workers: {client: http, audience: "https://example.com/jobs"}}
+expect: [work.push_rejected == 1, work.handler_runs == 0]

@@ -315,3 +315,50 @@ assumptions: {health_starved_share: 25%}
 publishers: {source: {count: 13}}
 consumers: {workers: {flow_control: {max_outstanding_messages: 1}}}
 expect: [min(work.health_score) == 5]
+---
+name: COST-5 an old backlog is billed only once the topic no longer keeps it
+duration: 3d
+topics: {jobs: {message_retention_duration: 2d}}
+publishers: {source: {count: 10}}
+consumers: null
+expect: [max(work.stored_bytes) == 0 to 2d, min(work.stored_bytes) == 10kB from 2d]
+---
+name: RET-8 a subscription starts absent if its creation comes first in time, wherever it is listed
+publishers: {source: {rate: 1/s, arrivals: even}}
+actions:
+  - {type: delete_subscription, subscription: work, at: 3m}
+  - {type: create_subscription, subscription: work, at: 1m}
+expect: [work.enqueued == 120]
+---
+name: FILT-2 hasPrefix looks only at the start
+subscriptions: {work: {filter: 'hasPrefix(attributes.tier, "old")'}}
+publishers: {source: {count: 1, attributes: {tier: gold}}}
+expect: [work.filtered == 1]
+---
+# The nacks come at 1 s and 301 s.
+name: HEALTH-2 the ten minutes count from the latest nack
+duration: 20m
+publishers: {source: {rate: 12/h, arrivals: even, count: 2}}
+faults: [{type: poison, topic: jobs, share: 100%, fails: 1, at: 0}]
+expect: [max(work.health_nack_requests) == 0 from 1s to 901s, min(work.health_nack_requests) == 1 from 901s]
+---
+name: HEALTH-4 one slow ack in 600 is too many
+duration: 2m
+subscriptions: {work: {ack_deadline: 600s}}
+publishers: {source: {rate: 10/s, arrivals: even}}
+faults: [{type: slow_consumer, consumer: workers, factor: 40, at: 0, for: 10ms}]
+expect: [last(work.health_ack_latency) == 0]
+---
+name: HEALTH-4 one slow ack in 1200 is not
+duration: 2m
+subscriptions: {work: {ack_deadline: 600s}}
+publishers: {source: {rate: 20/s, arrivals: even}}
+faults: [{type: slow_consumer, consumer: workers, factor: 40, at: 0, for: 10ms}]
+expect: [max(work.ack_latency) == 40s, min(work.health_ack_latency) == 1]
+---
+# Every other minute, one message waits 4 s for room.
+name: HEALTH-6 short waits in different minutes do not add up
+duration: 10m
+publishers: {source: {rate: 30/h, arrivals: even}, other: {topic: jobs, rate: 30/h, arrivals: even}}
+consumers: {workers: {flow_control: {max_outstanding_messages: 1}, handler: {time: 4s}}}
+expect: [max(work.end_to_end_latency) == 8s, min(work.health_utilization) == 1]

@@ -183,3 +183,11 @@ publishers: {source: {count: 20, start: 1s}}
 faults: [{type: poison, topic: jobs, count: 2, at: 0}]
 actions: [{type: redrive, subscription: triage, topic: jobs, at: 2m}]
 expect: [work.dead_lettered == 4, work.healthy_dead_lettered == 0, work.nacks == 20, last(triage.backlog) == 2]
+---
+# It comes at 0, 10, 30 and 70 ms, and next at 150 ms.
+name: RETRY-7 a short minimum is kept as it is
+duration: 100ms
+subscriptions: {work: {retry_policy: {minimum_backoff: 10ms}}}
+publishers: {source: {count: 1}}
+consumers: {workers: {handler: {time: 0, nack_share: 100%}}}
+expect: [work.deliveries == 4]
