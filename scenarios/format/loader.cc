@@ -80,6 +80,8 @@ absl::StatusOr<LoadedScenario> Load(const Document& document, Diagnostics* error
     return found.ToStatus();
   }
   scenario.placeholders = PlaceholdersIn(document.tree());
+  for (const Value& action : ItemsOrSelf(document.tree()["actions"]))
+    scenario.action_sets.push_back(action["set"]);
   scenario.notes = document.notes();
   scenario.notes.insert(scenario.notes.end(), reading.notes().begin(), reading.notes().end());
   AddNotes(scenario);

@@ -30,6 +30,7 @@ struct LoadedScenario {
   std::optional<SweepSpec> sweep;
   std::optional<HuntSpec> hunt;
   std::vector<Placeholder> placeholders;
+  std::vector<Value> action_sets;  // Each action's `set`, as written. Null if it has none.
   // Sentences for a run to show: that inherited expectations were replaced, that placeholders remain.
   std::vector<std::string> notes;
 };
