@@ -11,6 +11,28 @@ std::filesystem::path FileNamedBy(const Value& name) {
                                 : std::filesystem::path(name.text());
 }
 
+void ForEachAttachment(const Value& tree, absl::FunctionRef<void(const Path&, const Value&)> visit) {
+  const auto offer = [&visit](const Path& path, const Value& name) {
+    if (name.IsScalar()) visit(path, name);
+  };
+  for (const auto& [name, schema, at] : tree["schemas"].entries())
+    offer({"schemas", name, "file"}, schema["file"]);
+  for (const auto& [name, publisher, at] : tree["publishers"].entries()) {
+    offer({"publishers", name, "rate", "file"}, publisher["rate"]["file"]);
+    const std::span<const Value> payloads = publisher["payloads"].items();
+    for (size_t i = 0; i < payloads.size(); ++i) {
+      offer({"publishers", name, "payloads", std::to_string(i), "file"}, payloads[i]["file"]);
+    }
+  }
+}
+
+Value WithFilesNamedFromHere(Value tree) {
+  ForEachAttachment(Value(tree), [&tree](const Path& path, const Value& name) {
+    tree.SetPath(path, Value::Text(FileNamedBy(name))).IgnoreError();  // The path was just found.
+  });
+  return tree;
+}
+
 template <class Result, class Make>
 absl::StatusOr<Result> Attachments::Remember(Memo<Result>& memo,
                                              const std::pair<std::string, std::string>& key, Make make) {
@@ -34,7 +56,7 @@ absl::StatusOr<std::vector<config::LoadShape::Point>> Attachments::RecordedLoad(
                                                                                 const std::string& column) {
   const std::filesystem::path file = FileNamedBy(name);
   return Remember(loads_, {file, column}, [&]() -> absl::StatusOr<std::vector<config::LoadShape::Point>> {
-    const absl::StatusOr<std::string> text = ReadTextFile(file);
+    const absl::StatusOr<std::string> text = Text(name);
     return text.ok() ? ParseRecordedLoad(*text, file, column) : text.status();
   });
 }
@@ -43,6 +65,22 @@ absl::StatusOr<std::shared_ptr<const MessageSchema>> Attachments::Compiled(const
   const bool is_avro = schema.type == config::SchemaType::kAvro;
   return Remember(schemas_, {schema.definition, is_avro ? "avro" : "proto"},
                   [&] { return (is_avro ? CompileAvro : CompileProtocolBuffer)(schema.definition); });
+}
+
+std::map<std::string, std::string> Attachments::Contents() {
+  const std::scoped_lock lock(mutex_);
+  std::map<std::string, std::string> contents;
+  for (const auto& [key, read] : contents_) {
+    if (read.ok()) contents.emplace(key.first, *read);
+  }
+  return contents;
+}
+
+void Attachments::Supply(const std::map<std::string, std::string>& contents) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [file, body] : contents) {
+    for (const char* form : {"bytes", "text"}) contents_.insert_or_assign({file, form}, body);
+  }
 }
 
 }  // namespace pubsim

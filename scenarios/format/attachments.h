@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "model/config/publisher.h"
 #include "model/config/resources.h"
@@ -20,6 +21,10 @@ namespace pubsim {
 
 // The file that a value names: relative to the file that it is written in, or else to the working folder.
 std::filesystem::path FileNamedBy(const Value& name);
+// Visits each `file` key of a scenario's tree that names an attachment.
+void ForEachAttachment(const Value& tree, absl::FunctionRef<void(const Path&, const Value&)> visit);
+// A scenario's tree in which every file is named as from the working folder.
+Value WithFilesNamedFromHere(Value tree);
 
 class Attachments {
  public:
@@ -29,6 +34,10 @@ class Attachments {
                                                                      const std::string& column);
   absl::StatusOr<std::shared_ptr<const MessageSchema>> Compiled(const config::Schema& schema);
 
+  // The contents of the files read so far, by path; and the same, to be taken instead of what is on disk.
+  std::map<std::string, std::string> Contents();
+  void Supply(const std::map<std::string, std::string>& contents);
+
  private:
   template <class Result>
   using Memo = std::map<std::pair<std::string, std::string>, absl::StatusOr<Result>>;
@@ -37,7 +46,7 @@ class Attachments {
   absl::StatusOr<Result> Remember(Memo<Result>& memo, const std::pair<std::string, std::string>& key,
                                   Make make);
 
-  std::mutex mutex_;
+  std::recursive_mutex mutex_;
   Memo<std::string> contents_;
   Memo<std::vector<config::LoadShape::Point>> loads_;
   Memo<std::shared_ptr<const MessageSchema>> schemas_;

@@ -7,7 +7,6 @@
 #include <system_error>
 #include <utility>
 
-#include "absl/functional/function_ref.h"
 #include "fmt/core.h"
 #include "scenarios/format/attachments.h"
 #include "scenarios/format/merge.h"
@@ -102,22 +101,6 @@ struct ChainReader {
   std::vector<std::string> notes;
   Diagnostics errors;
 };
-
-// Visits each `file` key that names an attachment.
-void ForEachAttachment(const Value& tree, absl::FunctionRef<void(const Path&, const Value&)> visit) {
-  const auto offer = [&visit](const Path& path, const Value& name) {
-    if (name.IsScalar()) visit(path, name);
-  };
-  for (const auto& [name, schema, at] : tree["schemas"].entries())
-    offer({"schemas", name, "file"}, schema["file"]);
-  for (const auto& [name, publisher, at] : tree["publishers"].entries()) {
-    offer({"publishers", name, "rate", "file"}, publisher["rate"]["file"]);
-    const std::span<const Value> payloads = publisher["payloads"].items();
-    for (size_t i = 0; i < payloads.size(); ++i) {
-      offer({"publishers", name, "payloads", std::to_string(i), "file"}, payloads[i]["file"]);
-    }
-  }
-}
 
 // Errors in the value of a `--set` are placed at that option, and not at a line of it.
 Value PlacedAt(const Value& value, const Position& at) {
