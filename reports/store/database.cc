@@ -19,7 +19,9 @@ Database::Database(const std::filesystem::path& path, Access access)
     : name_(path.string()), handle_(nullptr, sqlite3_close) {
   // A reader asks to write too, or it could not roll back what a killed writer left. SQLite settles for
   // reading if the file is protected.
-  const int flags = SQLITE_OPEN_READWRITE | (access == Access::kWrite ? SQLITE_OPEN_CREATE : 0);
+  // One thread at a time has a connection, so it needs no mutex.
+  const int flags =
+      SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (access == Access::kWrite ? SQLITE_OPEN_CREATE : 0);
   // With a folder in front, names such as ":memory:" and "file:x" are ordinary files.
   const std::filesystem::path file = std::filesystem::path(".") / path;
   sqlite3* handle = nullptr;
@@ -85,12 +87,9 @@ void Database::FailAsDamaged(std::string_view detail) {
 }
 
 bool Database::Check(int code) {
+  if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return status_.ok();
   const char* message = sqlite3_errmsg(handle_.get());
   switch (code) {
-    case SQLITE_OK:
-    case SQLITE_ROW:
-    case SQLITE_DONE:
-      break;
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
     case SQLITE_ERROR:  // Our statements are fixed, so a table or a column has gone.
@@ -110,7 +109,7 @@ bool Database::Check(int code) {
     default:
       Fail(absl::StatusCode::kUnavailable, message);
   }
-  return status_.ok();
+  return false;
 }
 
 Statement::Statement(Database& database, std::string_view sql)
