@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scenarios/format/merge.h"
 #include "scenarios/format/yaml.h"
 
 namespace pubsim {
@@ -13,8 +14,7 @@ absl::Status ApplyChange(const SettingChange& change, Document& document) {
 }
 
 absl::Status ApplyChange(const ItemChange& change, Document& document) {
-  const std::span<const Value> old_items = document.tree()[change.list].items();
-  std::vector<Value> items(old_items.begin(), old_items.end());
+  std::vector<Value> items = ItemsOrSelf(document.tree()[change.list]);
   if (change.before.IsNull()) {
     items.push_back(change.after);
   } else {

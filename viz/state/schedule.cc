@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "scenarios/format/merge.h"
 #include "scenarios/format/units.h"
 #include "viz/state/ticks.h"
 
@@ -104,7 +105,7 @@ std::vector<ScheduleEntry> ReadSchedule(const Value& tree) {
   std::vector<ScheduleEntry> entries;
   for (const Section section : {Section::kFault, Section::kAction}) {
     int index = 0;
-    for (const Value& item : tree[KeyOf(section)].items())
+    for (const Value& item : ItemsOrSelf(tree[KeyOf(section)]))
       entries.push_back(ReadScheduleEntry({section, index++}, item));
   }
   return entries;
@@ -167,7 +168,7 @@ Edit RemoveEntryEdit(const Draft& draft, const ScheduleEntry& entry) {
   std::erase_if(without.faults, [&](const config::Fault& fault) { return fault.name == name.text(); });
   std::erase_if(without.actions, [&](const config::Action& action) { return action.name == name.text(); });
   const ExpectationParser after(without);
-  for (const Value& expectation : draft.tree()["expect"].items()) {
+  for (const Value& expectation : ItemsOrSelf(draft.tree()["expect"])) {
     if (before.Parse(expectation.text()).ok() && !after.Parse(expectation.text()).ok()) {
       edit.changes.emplace_back(ItemChange{"expect", expectation, Value()});
     }

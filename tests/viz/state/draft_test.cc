@@ -133,6 +133,14 @@ TEST_F(DraftTest, InjectedEntriesGetNamesOfTheirOwn) {
   EXPECT_EQ(config().faults[2].name, "zone_loss_2");
 }
 
+TEST_F(DraftTest, ALoneFaultThatIsWrittenWithoutAListIsShownAndKept) {
+  Draft lone(folder.Write("lone.yaml",
+                          "extends: orders.yaml\nexpect: null\nfaults: {type: zone_loss, zone: a, at: 1m}"));
+  EXPECT_THAT(ReadSchedule(lone.tree()), testing::SizeIs(1));
+  OrThrow(lone.Apply(InjectEdit(lone, Section::kFault, FaultTypes()[0], 2 * kMinute)));
+  EXPECT_THAT(lone.scenario()->config.faults, testing::SizeIs(2));
+}
+
 TEST_F(DraftTest, DeletingAFaultTakesTheExpectationsThatCountFromIt) {
   OrThrow(draft.Apply(RemoveEntryEdit(draft, FirstEntry())));
   EXPECT_TRUE(draft.errors().empty());
