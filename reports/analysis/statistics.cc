@@ -18,12 +18,6 @@ using InDoubles = boost::math::policies::policy<boost::math::policies::promote_d
 // Boost.Math calls the C library, whose last bits vary by machine. Six places hide them.
 double ToSixPlaces(double value) { return std::round(value * 1e6) / 1e6; }
 
-double LowestShare(int64_t successes, int64_t trials, double error_rate) {
-  if (successes == 0) return 0;
-  return ToSixPlaces(boost::math::ibeta_inv(
-      static_cast<double>(successes), static_cast<double>(trials - successes + 1), error_rate, InDoubles()));
-}
-
 }  // namespace
 
 Estimate EstimateMean(std::span<const double> samples) {
@@ -48,12 +42,10 @@ Estimate EstimateDifference(std::span<const double> before, std::span<const doub
   return EstimateMean(differences);
 }
 
-Estimate EstimateShare(int64_t successes, int64_t trials) {
-  if (trials == 0) return {};
-  return {trials, static_cast<double>(successes) / trials, LowestShare(successes, trials, kErrorRate / 2),
-          1 - LowestShare(trials - successes, trials, kErrorRate / 2)};
+double ShareAtLeast(int64_t successes, int64_t trials) {
+  if (successes == 0) return 0;
+  return ToSixPlaces(boost::math::ibeta_inv(
+      static_cast<double>(successes), static_cast<double>(trials - successes + 1), kErrorRate, InDoubles()));
 }
-
-double ShareAtLeast(int64_t successes, int64_t trials) { return LowestShare(successes, trials, kErrorRate); }
 
 }  // namespace pubsim

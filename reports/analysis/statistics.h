@@ -20,9 +20,8 @@ struct Estimate {
 Estimate EstimateMean(std::span<const double> samples);
 // Of after[i] - before[i], where both ran on the same seed.
 Estimate EstimateDifference(std::span<const double> before, std::span<const double> after);
-// The share of trials that succeed: the exact interval of Clopper and Pearson.
-Estimate EstimateShare(int64_t successes, int64_t trials);
-// The same, one-sided: with 95% confidence the true share is at least this.
+// With 95% confidence, the share of trials that succeed is at least this: the exact bound of Clopper and
+// Pearson.
 double ShareAtLeast(int64_t successes, int64_t trials);
 
 }  // namespace pubsim

@@ -33,8 +33,8 @@ TEST(Statistics, PairingSeesASmallChangeThroughLargeNoise) {
 }
 
 TEST(Statistics, SharesAreExact) {
-  EXPECT_NEAR(EstimateShare(5, 10).low, 0.1871, 1e-4);
-  EXPECT_NEAR(EstimateShare(0, 10).high, 0.3085, 1e-4);
+  EXPECT_NEAR(ShareAtLeast(5, 10), 0.2224, 1e-4);
+  EXPECT_EQ(ShareAtLeast(0, 10), 0);
   EXPECT_NEAR(ShareAtLeast(20, 20), 0.8609, 1e-4);  // The twentieth root of 0.05.
 }
 
