@@ -11,11 +11,13 @@
 #include "lab/plan/advice.h"
 #include "lab/plan/planner.h"
 #include "lab/plan/pose.h"
+#include "lab/study/grid.h"
 #include "lab/study/measures.h"
 #include "lab/study/model_jobs.h"
 #include "lab/study/sweep.h"
 #include "model/simulation.h"
 #include "reports/analysis/wording.h"
+#include "scenarios/format/attachments.h"
 #include "scenarios/format/yaml.h"
 #include "sim/random.h"
 
@@ -117,6 +119,17 @@ absl::Status CheckRefusals(StudyResult& study) {
   return absl::OkStatus();
 }
 
+// Once the jobs have read the files that varied values name.
+void KeepSource(const OpenScenario& scenario, StudyResult& study) {
+  study.files = scenario.document.attachments().Contents();
+  Value source = WithFilesNamedFromHere(scenario.document.tree());
+  if (!study.files.empty()) {
+    // These would still name their files as from the scenario's folder, and no replay needs them.
+    for (const char* block : {"plan", "sweep"}) source.Remove(block);
+  }
+  study.source = WriteYaml(source);
+}
+
 }  // namespace
 
 absl::StatusOr<StudyResult> RunStudy(StudyKind kind, const OpenScenario& scenario, StudyOptions options) {
@@ -126,7 +139,6 @@ absl::StatusOr<StudyResult> RunStudy(StudyKind kind, const OpenScenario& scenari
                     .description = config.description,
                     .path = scenario.path,
                     .settings = scenario.settings,
-                    .source = WriteYaml(scenario.document.tree()),
                     .version = std::string(Version()),
                     .seeds = {config.seed},
                     .notes = scenario.loaded.notes};
@@ -146,6 +158,7 @@ absl::StatusOr<StudyResult> RunStudy(StudyKind kind, const OpenScenario& scenari
   status.Update(worked);
   status.Update(CheckRefusals(study));
   if (!status.ok()) return status;
+  KeepSource(scenario, study);
   study.runs = book.runs();
   study.deliveries = book.deliveries();
   return study;
@@ -162,7 +175,7 @@ std::string StudyIdentity(StudyKind kind, const OpenScenario& scenario) {
     for (const Axis& axis : vary) {
       for (const Value& value : axis.values) {
         if (value.IsScalar() && axis.path.back() != "file") continue;
-        const auto changed = LoadJob(scenario, {{{FormatPath(axis.path), WriteInlineYaml(value)}}});
+        const auto changed = LoadJob(scenario, {{{FormatPath(axis.path), SettingText(axis, value)}}});
         if (changed.ok()) digest = digest.For(ResolvedYaml(*changed));
       }
     }
@@ -170,24 +183,26 @@ std::string StudyIdentity(StudyKind kind, const OpenScenario& scenario) {
   return fmt::format("{}-{:016x}", NameOf(kind), digest.Bits(0));
 }
 
-absl::StatusOr<OpenScenario> OpenCell(const StudyResult& study, const StudyCell& cell,
-                                      const OpenScenario* scenario) {
-  if (scenario != nullptr) {
-    const auto settings = SettingsToReplay(*scenario, {study.SettingsOf(cell), cell.seed, cell.traffic});
-    if (!settings.ok()) return settings.status();
-    return scenario->With(*settings);
-  }
+absl::StatusOr<OpenScenario> OpenStudied(const StudyResult& study) {
   if (study.version != Version()) {
     return absl::FailedPreconditionError(
         fmt::format("pubsim {} made this study, and {} would not give the same runs",
                     Printable(study.version), Version()));
   }
+  // Kept files are named as from the working folder.
+  const std::filesystem::path file = study.path.empty() ? study.scenario : study.path;
   absl::StatusOr<Document> document =
-      Document::FromText(study.source, study.path.empty() ? study.scenario : study.path);
+      Document::FromText(study.source, study.files.empty() ? file : file.filename());
   if (!document.ok()) return document.status();
-  const absl::StatusOr<OpenScenario> stored = OpenScenario::FromDocument(*std::move(document));
-  if (!stored.ok()) return stored.status();
-  return OpenCell(study, cell, &*stored);
+  document->attachments().Supply(study.files);
+  return OpenScenario::FromDocument(*std::move(document));
+}
+
+absl::StatusOr<OpenScenario> OpenCell(const OpenScenario& studied, const StudyResult& study,
+                                      const StudyCell& cell) {
+  const auto settings = SettingsToReplay(studied, {study.SettingsOf(cell), cell.seed, cell.traffic});
+  if (!settings.ok()) return settings.status();
+  return studied.With(*settings);
 }
 
 }  // namespace pubsim

@@ -45,9 +45,12 @@ absl::StatusOr<StudyResult> RunStudy(StudyKind kind, const OpenScenario& scenari
 // always has the same outcome.
 std::string StudyIdentity(StudyKind kind, const OpenScenario& scenario);
 
-// The scenario of a cell's run, with its settings, seed and traffic applied as settings. `scenario` is the
-// one that was studied; without it, as for a stored study, StudyResult::source is read.
-absl::StatusOr<OpenScenario> OpenCell(const StudyResult& study, const StudyCell& cell,
-                                      const OpenScenario* scenario = nullptr);
+// The scenario that was studied, from what the result holds of it. kFailedPrecondition if another version
+// made the study.
+absl::StatusOr<OpenScenario> OpenStudied(const StudyResult& study);
+
+// The scenario of a cell's run, with its settings, seed and traffic applied as settings.
+absl::StatusOr<OpenScenario> OpenCell(const OpenScenario& studied, const StudyResult& study,
+                                      const StudyCell& cell);
 
 }  // namespace pubsim

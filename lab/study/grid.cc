@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 
+#include "scenarios/format/attachments.h"
 #include "scenarios/format/catalogue.h"
 #include "scenarios/format/yaml.h"
 #include "sim/math.h"
@@ -20,7 +21,7 @@ StudyAxis MakeAxis(const Axis& written, AxisOrder order) {
   std::vector<std::pair<double, std::string>> values;
   std::set<std::string> seen;
   for (const Value& value : written.values) {
-    std::string text = WriteInlineYaml(value);
+    std::string text = SettingText(written, value);
     if (!seen.insert(text).second) continue;
     values.emplace_back(field == nullptr ? kNoSize : MagnitudeOf(*field, value).value_or(kNoSize),
                         std::move(text));
@@ -38,6 +39,13 @@ StudyAxis MakeAxis(const Axis& written, AxisOrder order) {
 }
 
 }  // namespace
+
+std::string SettingText(const Axis& axis, const Value& value) {
+  if (value.IsScalar() && axis.path.back() != "file") return WriteInlineYaml(value);
+  Value tree;
+  tree.SetPath(axis.path, value).IgnoreError();  // Only a list can refuse a path.
+  return WriteInlineYaml(*WithFilesNamedFromHere(tree).FindPath(axis.path));
+}
 
 std::vector<StudyAxis> MakeAxes(std::span<const Axis> vary, AxisOrder order) {
   std::vector<StudyAxis> axes;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "reports/analysis/study_result.h"
@@ -15,6 +16,9 @@ namespace pubsim {
 using GridPoint = std::vector<int>;
 
 enum class AxisOrder : uint8_t { kAsWritten, kBySize };
+
+// One of an axis's values as the VALUE of `--set`, which names a file from the working folder.
+std::string SettingText(const Axis& axis, const Value& value);
 
 // Drops repeated values.
 std::vector<StudyAxis> MakeAxes(std::span<const Axis> vary, AxisOrder order);

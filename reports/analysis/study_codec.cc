@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/escaping.h"
+
 // NOLINTBEGIN(readability-identifier-naming): the library fixes these names.
 template <class Held>
 struct nlohmann::adl_serializer<std::optional<Held>> {
@@ -43,18 +45,34 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyResult, kind, scenario, description, pat
 
 namespace {
 
-template <class Record>
-std::string EncodeRecord(const Record& record) {
-  return nlohmann::json(record).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+std::string EncodeRecord(const nlohmann::json& record) {
+  return record.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
+// In base64, since a payload need not be text. A record without the key has no files.
+void WriteFiles(const StudyResult& study, nlohmann::json& record) {
+  for (const auto& [path, contents] : study.files) record["files"][path] = absl::Base64Escape(contents);
+}
+
+bool ReadFiles(const nlohmann::json& record, StudyResult& study) {
+  return std::ranges::all_of(record.value("files", decltype(study.files)()), [&study](const auto& file) {
+    return absl::Base64Unescape(file.second, &study.files[file.first]);
+  });
+}
+
+// `finish` completes what was decoded, and gives whether it is sound.
 template <class Record>
-absl::StatusOr<Record> DecodeRecord(std::string_view text) {
+absl::StatusOr<Record> DecodeRecord(std::string_view text,
+                                    bool (*finish)(const nlohmann::json&, Record&) = nullptr) {
+  std::string problem = "its parts do not fit together";
   try {
-    return nlohmann::json::parse(text).get<Record>();
+    const auto json = nlohmann::json::parse(text);
+    auto record = json.get<Record>();
+    if (finish == nullptr || finish(json, record)) return record;
   } catch (const nlohmann::json::exception& error) {
-    return absl::InvalidArgumentError(std::string("a study's record is damaged: ") + error.what());
+    problem = error.what();
   }
+  return absl::InvalidArgumentError("a study's record is damaged: " + problem);
 }
 
 bool IsPlaceOn(const StudyAxis& axis, int place) {
@@ -94,17 +112,20 @@ bool PartsFitTogether(const StudyResult& study) {
 
 std::string Encode(const Job& job) { return EncodeRecord(job); }
 std::string Encode(const JobOutcome& outcome) { return EncodeRecord(outcome); }
-std::string Encode(const StudyResult& study) { return EncodeRecord(study); }
+
+std::string Encode(const StudyResult& study) {
+  nlohmann::json record = study;
+  WriteFiles(study, record);
+  return EncodeRecord(record);
+}
 
 absl::StatusOr<Job> DecodeJob(std::string_view text) { return DecodeRecord<Job>(text); }
 absl::StatusOr<JobOutcome> DecodeJobOutcome(std::string_view text) { return DecodeRecord<JobOutcome>(text); }
 
 absl::StatusOr<StudyResult> DecodeStudy(std::string_view text) {
-  absl::StatusOr<StudyResult> study = DecodeRecord<StudyResult>(text);
-  if (study.ok() && !PartsFitTogether(*study)) {
-    return absl::InvalidArgumentError("a study's record is damaged: its parts do not fit together");
-  }
-  return study;
+  return DecodeRecord<StudyResult>(text, [](const nlohmann::json& record, StudyResult& study) {
+    return ReadFiles(record, study) && PartsFitTogether(study);
+  });
 }
 
 }  // namespace pubsim

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reports/analysis/wording.h"
+#include "scenarios/format/path.h"
 #include "scenarios/format/units.h"
 
 namespace pubsim {
@@ -53,6 +54,17 @@ bool StudyResult::Passed() const {
 
 std::string DisplayMeasure(double value, const StudyMeasure& measure) {
   return DisplayValue(value, measure.unit) + (measure.per_second ? "/s" : "");
+}
+
+std::vector<std::string> ShortAxisTitles(const std::vector<StudyAxis>& axes) {
+  std::vector<std::string> titles;
+  titles.reserve(axes.size());
+  for (const StudyAxis& axis : axes) titles.push_back(ParsePath(axis.path).value_or(Path{axis.path}).back());
+  const std::vector<std::string> last_steps = titles;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    if (std::ranges::count(last_steps, last_steps[i]) > 1) titles[i] = axes[i].path;
+  }
+  return titles;
 }
 
 std::string Headline(const StudyResult& study) {

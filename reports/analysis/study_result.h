@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -146,9 +147,10 @@ struct StudyResult {
   std::string description;
   std::string path;               // As in RunResult.
   std::vector<Setting> settings;  // The same.
-  // The scenario with `extends` and `settings` applied, and no defaults. Read as if `path` held it, and given
-  // a cell's settings and seed, it replays that cell's run.
+  // The scenario with `extends` and `settings` applied, and no defaults; and by path, the files that it or a
+  // varied value names. With a cell's settings and seed, they replay that cell's run.
   std::string source;
+  std::map<std::string, std::string> files;
   std::string version;
   std::vector<uint64_t> seeds;
   std::vector<std::string> notes;  // Sentences to show with the result.
@@ -176,6 +178,9 @@ struct StudyResult {
 
 // A measure's value for people: "1.5s", "80.2/s".
 std::string DisplayMeasure(double value, const StudyMeasure& measure);
+
+// The last step of each axis's path, where those tell the axes apart.
+std::vector<std::string> ShortAxisTitles(const std::vector<StudyAxis>& axes);
 
 // The verdict in one line: "Plan found: the cheapest of 591 points".
 std::string Headline(const StudyResult& study);

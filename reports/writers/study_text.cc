@@ -11,7 +11,6 @@
 #include "reports/analysis/wording.h"
 #include "reports/writers/shell.h"
 #include "scenarios/format/diagnostics.h"
-#include "scenarios/format/path.h"
 #include "scenarios/format/units.h"
 
 namespace pubsim {
@@ -32,18 +31,6 @@ std::string EstimateText(const Estimate& estimate, const StudyMeasure& measure, 
   std::string mean = DisplayMeasure(estimate.mean, measure);
   if (!with_interval || estimate.high == estimate.mean) return mean;
   return fmt::format("{} ±{}", mean, DisplayMeasure(estimate.high - estimate.mean, measure));
-}
-
-// The last step of each axis's path, where those tell the axes apart.
-std::vector<std::string> ShortAxisTitles(const std::vector<StudyAxis>& axes) {
-  std::vector<std::string> titles;
-  titles.reserve(axes.size());
-  for (const StudyAxis& axis : axes) titles.push_back(ParsePath(axis.path).value_or(Path{axis.path}).back());
-  const std::vector<std::string> last_steps = titles;
-  for (size_t i = 0; i < axes.size(); ++i) {
-    if (std::ranges::count(last_steps, last_steps[i]) > 1) titles[i] = axes[i].path;
-  }
-  return titles;
 }
 
 class StudyPrinter {
@@ -73,7 +60,7 @@ class StudyPrinter {
   }
 
  private:
-  void Heading(std::string_view title) { text_ += "\n" + Paragraph(style_, 0, title, Ink::kBold); }
+  void Heading(std::string_view title) { text_ += SectionTitle(title, style_); }
   void Say(std::string_view sentence, Ink ink = Ink::kPlain) { text_ += Paragraph(style_, 2, sentence, ink); }
   void Item(std::string_view sentence, Ink ink = Ink::kPlain) {
     text_ += Paragraph(style_, 4, sentence, ink, "  - ");

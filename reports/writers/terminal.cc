@@ -8,8 +8,10 @@
 #include <numeric>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "scenarios/format/diagnostics.h"
+#include "scenarios/format/units.h"
 
 namespace pubsim {
 namespace {
@@ -27,6 +29,7 @@ std::string Paint(const TextStyle& style, Ink ink, std::string_view text) {
 }
 
 int DisplayWidth(std::string_view text) {
+  if (std::ranges::all_of(text, absl::ascii_isprint)) return static_cast<int>(text.size());
   // fmt pads by columns, so the padding that it adds tells how many the text takes.
   const size_t room = 2 * text.size() + 1;
   return static_cast<int>(room - (fmt::formatted_size("{:<{}}", text, room) - text.size()));
@@ -44,6 +47,15 @@ std::string Paragraph(const TextStyle& style, int indent, std::string_view text,
     line += (line.empty() ? "" : " ") + word;
   }
   return lines + Paint(style, ink, line) + "\n";
+}
+
+std::string SectionTitle(std::string_view title, const TextStyle& style) {
+  return "\n" + Paragraph(style, 0, title, Ink::kBold);
+}
+
+std::string MoreLine(size_t count, size_t shown) {
+  if (count <= shown) return "";
+  return fmt::format("  ... and {} more, which --json lists.\n", DisplayCount(count - shown));
 }
 
 std::string Sparkline(std::span<const double> values, int width) {

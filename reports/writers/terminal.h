@@ -26,6 +26,11 @@ int DisplayWidth(std::string_view text);
 std::string Paragraph(const TextStyle& style, int indent, std::string_view text, Ink ink = Ink::kPlain,
                       std::string_view lead = "");
 
+// In bold, after a blank line.
+std::string SectionTitle(std::string_view title, const TextStyle& style);
+// Counts what a list left out, if it left out anything.
+std::string MoreLine(size_t count, size_t shown);
+
 // At most `width` bars from 0 to the largest value. A bar shows the largest of the values that it covers.
 std::string Sparkline(std::span<const double> values, int width);
 

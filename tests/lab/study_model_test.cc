@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -220,7 +221,7 @@ TEST(PlanModelTest, ACellOpensTheVeryRunThatFailedItsHeadroom) {
   const StudyResult study = OrThrow(RunStudy(StudyKind::kPlan, scenario));
   const StudyCell& cheaper = study.cells[study.plan->cell - 1];
   ASSERT_EQ(cheaper.traffic, 2);
-  const OpenScenario opened = OrThrow(OpenCell(study, cheaper));
+  const OpenScenario opened = OrThrow(OpenCell(OrThrow(OpenStudied(study)), study, cheaper));
   EXPECT_EQ(opened.loaded.config.publishers[0].rate->per_second, 4);
   EXPECT_FALSE(OrThrow(RunScenario(opened)).Passed());
 }
@@ -337,6 +338,35 @@ TEST(StudyTest, ItsIdentityFollowsTheFilesThatTheScenarioNames) {
   };
   EXPECT_EQ(identity("2"), identity("2"));
   EXPECT_NE(identity("2"), identity("3"));
+}
+
+TEST(StudyTest, ItsCellsReplayAfterTheFilesThatItNamesHaveGone) {
+  const TempFolder folder;
+  std::filesystem::create_directory(folder / "base");
+  folder.Write("base/load.csv", "time,rate\n0,1\n60,2\n");
+  folder.Write("base/fleet.yaml", kStudiedFleet);
+  folder.Write("base/loaded.yaml", "extends: fleet.yaml\npublishers: {source: {rate: {file: load.csv}}}");
+  folder.Write("load.csv", "time,rate\n0,3\n60,1\n");
+  folder.Write("other.csv", "time,rate\n0,1\n60,4\n");
+  const std::string file = folder.Write("study.yaml", R"(
+extends: base/loaded.yaml
+publishers: {second: {topic: jobs, rate: 1/s}}
+sweep:
+  seeds: 1
+  vary: {publishers.source.rate.scale: [1, 2], publishers.second.rate: [{file: load.csv}, {file: other.csv}]}
+)");
+  const std::string record =
+      Encode(OrThrow(RunStudy(StudyKind::kSweep, OrThrow(OpenScenario::FromFile(file)))));
+  std::filesystem::remove_all(folder / "base");
+  std::filesystem::remove(folder / "load.csv");
+  folder.Write("other.csv", "time,rate\n0,9\n60,9\n");
+
+  const StudyResult study = OrThrow(DecodeStudy(record));
+  ASSERT_EQ(study.cells.size(), 4);
+  for (size_t i = 0; i < study.cells.size(); ++i) {
+    const OpenScenario cell = OrThrow(OpenCell(OrThrow(OpenStudied(study)), study, study.cells[i]));
+    EXPECT_EQ(OrThrow(RunScenario(cell)).measurements.fingerprint, study.points[i].outcome.fingerprint);
+  }
 }
 
 TEST(StudyTest, AWorkerRefusesTheJobsOfAnotherVersion) {

@@ -22,6 +22,10 @@ absl::StatusOr<DatabaseContents> ListDatabase(const std::filesystem::path& file)
   return DatabaseContents{file, {runs->rbegin(), runs->rend()}, {studies->rbegin(), studies->rend()}};
 }
 
+absl::StatusOr<OpenScenario> StudiedScenario(const StudyDesk& desk) {
+  return desk.studied() != nullptr ? *desk.studied() : OpenStudied(*desk.study());
+}
+
 }  // namespace
 
 absl::Status CheckIsFile(const std::filesystem::path& file) {
@@ -94,17 +98,18 @@ bool Workbench::StudyIsOfDraft() const {
 
 absl::Status Workbench::OpenStudyCell(size_t cell) {
   const StudyResult& study = *studies_.study();
-  return OpenFromStudy(OpenCell(study, study.cells[cell], studies_.studied()),
+  const absl::StatusOr<OpenScenario> studied = StudiedScenario(studies_);
+  if (!studied.ok()) return studied.status();
+  return OpenFromStudy(OpenCell(*studied, study, study.cells[cell]),
                        fmt::format("Open a run of the {}", NameOf(study.kind)));
 }
 
 absl::Status Workbench::OpenStudyFind() {
   const StudyResult& study = *studies_.study();
-  const std::string label = fmt::format("Apply what the {} found", NameOf(study.kind));
-  if (studies_.studied() != nullptr) return OpenFromStudy(studies_.studied()->With(*study.found), label);
-  absl::StatusOr<Document> source = Document::FromText(study.source, study.path);
-  if (!source.ok()) return source.status();
-  return OpenFromStudy(OpenScenario::FromDocument(*std::move(source), *study.found), label);
+  const absl::StatusOr<OpenScenario> studied = StudiedScenario(studies_);
+  if (!studied.ok()) return studied.status();
+  return OpenFromStudy(studied->With(*study.found),
+                       fmt::format("Apply what the {} found", NameOf(study.kind)));
 }
 
 absl::Status Workbench::OpenFromStudy(const absl::StatusOr<OpenScenario>& scenario, std::string label) {

@@ -17,13 +17,6 @@
 namespace pubsim {
 namespace {
 
-// "replicas" for consumers.billers.replicas, unless another axis ends alike.
-std::string ShortAxisName(const StudyResult& study, int axis) {
-  const auto tail = [](const StudyAxis& one) { return one.path.substr(one.path.rfind('.') + 1); };
-  const std::string name = tail(study.axes[axis]);
-  return std::ranges::count(study.axes, name, tail) == 1 ? name : study.axes[axis].path;
-}
-
 // A label and a drop-down, on the current line if they fit. Returns the place of a new choice.
 std::optional<int> DrawLabelledChoice(std::string_view label, std::span<const std::string> options,
                                       int chosen) {
@@ -195,7 +188,8 @@ void StudiesPanel::Draw(Ui& ui) {
   if (has_grid) Segments(kPages, page_);
   if (has_grid && study_->found) ImGui::SameLine();
   if (study_->found && PrimaryButton(open)) OpenFromStudyLater(ui, std::nullopt);
-  has_grid&& page_ == 0 ? DrawGrid(ui) : DrawStudyAnswer(*study_);
+  if (has_grid && page_ == 0) return DrawGrid(ui);
+  DrawStudyAnswer(*study_);
 }
 
 void StudiesPanel::DrawGrid(Ui& ui) {
@@ -231,9 +225,7 @@ void StudiesPanel::DrawGrid(Ui& ui) {
 
 void StudiesPanel::DrawSliceChoices() {
   const StudySlice before = slice_;
-  std::vector<std::string> names;
-  names.reserve(study_->axes.size());
-  for (int axis = 0; axis < std::ssize(study_->axes); ++axis) names.push_back(ShortAxisName(*study_, axis));
+  const std::vector<std::string> names = ShortAxisTitles(study_->axes);
   const auto choose_axis = [&](std::string_view label, int& axis, int& other) {
     const std::optional<int> choice = DrawLabelledChoice(label, names, axis);
     if (choice && *choice == other) other = axis;
