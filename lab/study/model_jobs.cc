@@ -114,7 +114,7 @@ absl::Status BlameJob(const absl::Status& failure, const OpenScenario& scenario,
     settings.push_back(std::move(setting));
   }
   return absl::InternalError(fmt::format("{}\nTo see it again: pubsim run {} {}",
-                                         std::string(failure.message()), ShellQuote(scenario.path),
+                                         std::string(failure.message()), FileArgument(scenario.path),
                                          SetArguments(settings)));
 }
 

@@ -2,11 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 
 #include "scenarios/format/units.h"
 
 namespace pubsim {
+
+std::string_view NameOf(Unit unit) {
+  static constexpr std::array<std::string_view, 4> kNames = {"count", "bytes", "seconds", "share"};
+  return kNames[static_cast<size_t>(unit)];
+}
 
 std::string DisplayDollars(double dollars) {
   if (dollars < 0) return "-" + DisplayDollars(-dollars);

@@ -4,7 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "model/observe/metrics.h"
+
 namespace pubsim {
+
+std::string_view NameOf(Unit unit);  // "seconds"
 
 std::string DisplayDollars(double dollars);  // "$1,976", "$0.42"
 

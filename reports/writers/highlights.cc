@@ -16,9 +16,12 @@ namespace {
 
 // The places from 0 to `count`, with the greatest concern first.
 std::vector<size_t> PlacesByConcern(size_t count, auto concern_of) {
+  std::vector<decltype(concern_of(count))> concerns(count);
+  for (size_t place = 0; place < count; ++place) concerns[place] = concern_of(place);
   std::vector<size_t> places(count);
   std::iota(places.begin(), places.end(), size_t{0});
-  std::ranges::stable_sort(places, std::ranges::greater(), concern_of);
+  std::ranges::stable_sort(places,
+                           [&](size_t left, size_t right) { return concerns[left] > concerns[right]; });
   return places;
 }
 
@@ -67,8 +70,9 @@ std::vector<size_t> SubjectsByConcern(const RunResult& run, SubjectKind kind) {
     how = std::max(how, verdict.passed ? Named::kByExpectation : Named::kByFailure);
   }
   return PlacesByConcern(subjects.size(), [&](size_t place) {
-    if (kind != SubjectKind::kSubscription) return std::tuple(named[place], 0.0, 0.0);
+    if (kind != SubjectKind::kSubscription) return std::tuple(named[place], 0.0, 0.0, 0.0);
     return std::tuple(named[place], subjects[place][Metric::kLost].total,
+                      subjects[place][Metric::kUnfinished].last,
                       subjects[place][Metric::kOldestUnackedAge].max);
   });
 }

@@ -23,7 +23,7 @@ std::vector<size_t> VerdictsByConcern(const RunResult& run);
 // Failures first, and then runs with findings.
 std::vector<size_t> RunsByConcern(std::span<const RunResult> runs);
 // Those that a failed expectation names; then a finding; then any expectation. Subscriptions go on by lost
-// events and by the age of their backlog.
+// events, unfinished ones and the age of their backlog.
 std::vector<size_t> SubjectsByConcern(const RunResult& run, SubjectKind kind);
 
 // A column of a table with one row for each subject.

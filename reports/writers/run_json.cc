@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "absl/strings/str_replace.h"
+#include "reports/analysis/wording.h"
 
 namespace pubsim {
 namespace {
@@ -76,8 +77,6 @@ OrderedJson DisturbancesToJson(std::span<const Disturbance> disturbances, std::s
   return list;
 }
 
-OrderedJson ToJson(const Note& note) { return {{"code", note.code}, {"message", note.message}}; }
-
 OrderedJson ToJson(const AssumptionInUse& assumption) {
   return {{"key", assumption.key}, {"value", assumption.value}, {"rule", assumption.rule}};
 }
@@ -90,10 +89,7 @@ OrderedJson ToJson(const Cost::Line& line) {
 }
 
 OrderedJson ToJson(const Evidence& evidence) {
-  static constexpr std::array<const char*, 4> kUnitNames = {"count", "bytes", "seconds", "share"};
-  return {{"label", evidence.label},
-          {"value", JsonNumber(evidence.value)},
-          {"unit", kUnitNames[static_cast<size_t>(evidence.unit)]}};
+  return {{"label", evidence.label}, {"value", JsonNumber(evidence.value)}, {"unit", NameOf(evidence.unit)}};
 }
 
 template <class Item>
@@ -114,6 +110,8 @@ OrderedJson JsonNumber(double value) {
   if (std::abs(value) <= kLargestExactWhole && value == std::floor(value)) return static_cast<int64_t>(value);
   return value;
 }
+
+OrderedJson ToJson(const Note& note) { return {{"code", note.code}, {"message", note.message}}; }
 
 OrderedJson ToJson(const Verdict& verdict) {
   OrderedJson json = {

@@ -20,6 +20,7 @@ std::string RunsJson(std::span<const RunResult> runs);
 // For other JSON writers. A whole number has no ".0".
 nlohmann::ordered_json JsonNumber(double value);
 nlohmann::ordered_json NumberOrNull(std::optional<double> value);
+nlohmann::ordered_json ToJson(const Note& note);
 nlohmann::ordered_json ToJson(const Verdict& verdict);
 nlohmann::ordered_json ToJson(const Finding& finding);
 nlohmann::ordered_json ToJson(std::span<const Setting> settings);  // Path to value.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "reports/analysis/figures.h"
 #include "reports/analysis/wording.h"
+#include "reports/writers/highlights.h"
 #include "reports/writers/shell.h"
 #include "scenarios/format/units.h"
 
@@ -117,19 +117,11 @@ std::string SubscriptionBlock(const RunResult& run, const SubjectMeasurements& s
 }
 
 // All of them in their order, or if there are too many, those in most trouble.
-std::vector<const SubjectMeasurements*> SubjectsToShow(const std::vector<SubjectMeasurements>& all,
-                                                       SubjectKind kind) {
-  std::vector<const SubjectMeasurements*> shown;
-  shown.reserve(all.size());
-  for (const SubjectMeasurements& subject : all) shown.push_back(&subject);
-  if (shown.size() <= kMostTableRows) return shown;
-  if (kind == SubjectKind::kSubscription) {
-    std::ranges::stable_sort(shown, std::greater(), [](const SubjectMeasurements* subject) {
-      return std::tuple((*subject)[Metric::kLost].total, (*subject)[Metric::kUnfinished].last,
-                        (*subject)[Metric::kOldestUnackedAge].max);
-    });
-  }
-  shown.resize(kMostTableRows);
+std::vector<const SubjectMeasurements*> SubjectsToShow(const RunResult& run, SubjectKind kind) {
+  std::vector<size_t> places = SubjectsByConcern(run, kind);
+  if (places.size() <= kMostTableRows) std::ranges::sort(places);
+  std::vector<const SubjectMeasurements*> shown(std::min(places.size(), kMostTableRows));
+  for (size_t i = 0; i < shown.size(); ++i) shown[i] = &run.measurements.Of(kind)[places[i]];
   return shown;
 }
 
@@ -137,7 +129,7 @@ std::vector<const SubjectMeasurements*> SubjectsToShow(const std::vector<Subject
 std::string SubjectTable(const RunResult& run, SubjectKind kind, const char* title, const TextStyle& style) {
   const std::vector<SubjectMeasurements>& all = run.measurements.Of(kind);
   if (all.empty()) return "";
-  const std::vector<const SubjectMeasurements*> shown = SubjectsToShow(all, kind);
+  const std::vector<const SubjectMeasurements*> shown = SubjectsToShow(run, kind);
   std::vector<Figure> figures;
   for (const Figure& figure : FiguresOf(kind)) {
     const auto has_any = [&figure](const SubjectMeasurements* subject) { return figure.In(*subject) != 0; };
@@ -154,9 +146,7 @@ std::string SubjectTable(const RunResult& run, SubjectKind kind, const char* tit
       table.AddRow(std::move(row));
     }
     if (table.Width() > style.width && figures.size() > 4) continue;
-    const size_t hidden = all.size() - shown.size();
-    return "\n" + table.Render(style, 0) +
-           (hidden == 0 ? "" : fmt::format("  ... and {} more, which --json lists.\n", DisplayCount(hidden)));
+    return "\n" + table.Render(style, 0) + MoreLine(all.size(), shown.size());
   }
 }
 

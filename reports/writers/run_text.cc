@@ -92,9 +92,7 @@ std::string FindingsText(const RunResult& run, const TextStyle& style) {
        std::span(run.findings).first(std::min(run.findings.size(), kMostFindingsShown))) {
     text += "\n" + FindingText(finding, style);
   }
-  if (run.findings.size() > kMostFindingsShown) {
-    text += fmt::format("\n... and {} more, which --json lists.\n", run.findings.size() - kMostFindingsShown);
-  }
+  text += MoreLine(run.findings.size(), kMostFindingsShown);
   return text + "\n" + CommandLine("Try the fixes:", ReplayCommand(run, "explain"), style);
 }
 

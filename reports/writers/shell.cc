@@ -35,10 +35,13 @@ std::string SetArguments(std::span<const Setting> settings) {
   return arguments;
 }
 
+std::string FileArgument(const std::string& path) {
+  if (path.empty()) return "FILE";
+  return ShellQuote(path.starts_with('-') ? "./" + path : path);
+}
+
 std::string ReplayCommand(const RunResult& run, std::string_view command) {
-  const std::string path = run.path.starts_with('-') ? "./" + run.path : run.path;
-  std::string line =
-      fmt::format("pubsim {} {} --seed {}", command, path.empty() ? "FILE" : ShellQuote(path), run.seed);
+  std::string line = fmt::format("pubsim {} {} --seed {}", command, FileArgument(run.path), run.seed);
   if (!run.settings.empty()) line += " " + SetArguments(run.settings);
   return line;
 }

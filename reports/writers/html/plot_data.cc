@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
+#include "reports/analysis/wording.h"
 #include "reports/writers/highlights.h"
 #include "reports/writers/html/pages.h"
 #include "scenarios/format/units.h"
@@ -233,8 +233,7 @@ void AppendPlotNumber(std::string& json, double value) {
 }
 
 std::string PlotUnit(Unit unit, bool per_second) {
-  static constexpr std::array<const char*, 4> kNames = {"count", "bytes", "seconds", "share"};
-  return absl::StrCat(kNames[static_cast<size_t>(unit)], per_second ? "/s" : "");
+  return fmt::format("{}{}", NameOf(unit), per_second ? "/s" : "");
 }
 
 std::string RunPlotData(const RunResult& run, size_t bytes) {

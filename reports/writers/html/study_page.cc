@@ -60,9 +60,8 @@ std::string CellJson(const StudyCell& cell, bool in_full) {
 
 // The command that a cell's seed and settings are added to.
 std::string CellCommand(const StudyResult& study) {
-  const std::string path = study.path.starts_with('-') ? "./" + study.path : study.path;
-  return fmt::format("pubsim run {}{}{}", path.empty() ? "FILE" : ShellQuote(path),
-                     study.settings.empty() ? "" : " ", SetArguments(study.settings));
+  return fmt::format("pubsim run {}{}{}", FileArgument(study.path), study.settings.empty() ? "" : " ",
+                     SetArguments(study.settings));
 }
 
 std::string StudyPlotData(const StudyResult& study, bool in_full) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "reports/analysis/wording.h"
+#include "reports/writers/highlights.h"
 #include "reports/writers/run_json.h"
 #include "scenarios/format/units.h"
 #include "viz/ui/kit/labels.h"
@@ -132,14 +133,9 @@ void DrawVerdictPanel(Ui& ui) {
   DrawVerdictRows("notes", result.notes,
                   [](const Note& note) { Paragraph(note.message, Colors().warning, Face::kSmall); });
 
-  std::vector<const Verdict*> verdicts;
-  for (const bool passed : {false, true}) {
-    for (const Verdict& verdict : result.verdicts) {
-      if (verdict.passed == passed) verdicts.push_back(&verdict);
-    }
-  }
+  const std::vector<size_t> verdicts = VerdictsByConcern(result);
   Caption("Expectations");
-  DrawVerdictRows("verdicts", verdicts, [&](const Verdict* verdict) { DrawVerdictRow(ui, *verdict); });
+  DrawVerdictRows("verdicts", verdicts, [&](size_t place) { DrawVerdictRow(ui, result.verdicts[place]); });
   if (!ui.run()->finished())
     return Paragraph("The rest are judged when the run ends.", Colors().muted, Face::kSmall);
   if (verdicts.empty()) Paragraph("The scenario has no expect list.", Colors().muted, Face::kSmall);
