@@ -44,7 +44,7 @@ class CheckCommand : public Command {
     bool found = false;
     bool needs_gap = false;
     for (const OpenScenario& scenario : *scenarios) {
-      const std::vector<Finding> findings = FindInScenario(scenario.loaded.config);
+      const std::vector<Finding> findings = FindInScenario(scenario.loaded);
       found |= !findings.empty();
       if (resolved_) {
         text += (text.empty() ? "" : "---\n") + ResolvedYaml(scenario.loaded);

@@ -4,8 +4,8 @@
 #include "cli/console.h"
 #include "cli/scenario_arguments.h"
 #include "lab/explain.h"
-#include "reports/writers/comparison_json.h"
-#include "reports/writers/comparison_text.h"
+#include "reports/writers/explanation_json.h"
+#include "reports/writers/explanation_text.h"
 
 namespace pubsim {
 namespace {

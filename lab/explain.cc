@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include "lab/parallel.h"
+#include "reports/analysis/findings/advice.h"
+#include "reports/analysis/verdicts.h"
 #include "reports/analysis/wording.h"
-#include "scenarios/format/units.h"
 
 namespace pubsim {
 namespace {
@@ -16,40 +16,38 @@ namespace {
 constexpr size_t kMostFindingsTried = 12;
 constexpr int kMostRemedyRounds = 3;
 
-// A later value replaces an earlier one. False if nothing changed.
-bool MergeSettings(std::vector<Setting>& settings, const std::vector<Setting>& more) {
-  const std::vector<Setting> before = settings;
-  for (const Setting& setting : more) {
-    const auto earlier = std::ranges::find(settings, setting.path, &Setting::path);
-    if (earlier == settings.end()) {
-      settings.push_back(setting);
-    } else {
-      earlier->value = setting.value;
-    }
+std::vector<size_t> OutgrownExpectations(const LoadedScenario& scenario, const RunResult& run) {
+  std::vector<size_t> places;
+  for (size_t i = 0; i < scenario.expectations.size(); ++i) {
+    if (FailedByGoingWell(scenario.expectations[i], run.verdicts[i])) places.push_back(i);
   }
-  return settings != before;
+  return places;
 }
 
 // A remedy is sized from a run that was in trouble, so one step may fall short. It then takes the next.
 absl::StatusOr<RemedyTrial> TryRemedies(const OpenScenario& scenario, const RunRequest& request,
                                         std::span<const Finding> targets) {
   RemedyTrial trial;
+  Finding fix = targets.front();
   std::vector<Finding> remaining(targets.begin(), targets.end());
   for (int round = 0; round < kMostRemedyRounds; ++round) {
-    bool changed = false;
-    for (const Finding& finding : remaining) changed |= MergeSettings(trial.settings, finding.remedy);
-    if (!changed) break;
+    for (const Finding& finding : remaining) findings::Absorb(fix, finding);
+    trial.advice = fix.advice;
+    if (std::exchange(trial.settings, fix.remedy) == fix.remedy) break;
     const absl::StatusOr<OpenScenario> mended = scenario.With(trial.settings);
     absl::StatusOr<RunResult> after = mended.ok() ? RunScenario(*mended, request) : mended.status();
     if (absl::IsCancelled(after.status()) || absl::IsInternal(after.status())) return after.status();
-    if (!after.ok())
-      return RemedyTrial{.settings = trial.settings, .failure = std::string(after.status().message())};
+    if (!after.ok()) {
+      return RemedyTrial{
+          .settings = fix.remedy, .advice = fix.advice, .failure = std::string(after.status().message())};
+    }
     remaining = after->findings;
     std::erase_if(remaining, [targets](const Finding& found) {
       return std::ranges::none_of(targets, [&found](const Finding& target) {
         return target.code == found.code && target.subject == found.subject;
       });
     });
+    trial.outgrown = OutgrownExpectations(mended->loaded, *after);
     trial.after = *std::move(after);
     trial.cleared = remaining.empty();
   }
@@ -91,16 +89,15 @@ std::optional<WorstMessage> PickWorstMessage(const RunResult& run) {
 absl::StatusOr<Explanation> Explain(const OpenScenario& scenario, const RunRequest& request, int jobs) {
   absl::StatusOr<RunResult> run = RunScenario(scenario, request);
   if (!run.ok()) return run.status();
-  const std::span<const Finding> findings =
+  const std::span<const Finding> tried =
       std::span(run->findings).first(std::min(run->findings.size(), kMostFindingsTried));
-  std::vector<Setting> everything;
-  for (const Finding& finding : findings) MergeSettings(everything, finding.remedy);
+  Finding all;
+  for (const Finding& finding : tried) findings::Absorb(all, finding);
   const bool try_together =
-      !everything.empty() && std::ranges::count(findings, everything, &Finding::remedy) == 0;
+      !all.remedy.empty() && std::ranges::count(tried, all.remedy, &Finding::remedy) == 0;
   absl::StatusOr<std::vector<RemedyTrial>> trials =
-      MapJobs<RemedyTrial>(findings.size() + (try_together ? 1 : 0), jobs, [&](size_t index) {
-        return TryRemedies(scenario, request,
-                           index < findings.size() ? findings.subspan(index, 1) : findings);
+      MapJobs<RemedyTrial>(tried.size() + (try_together ? 1 : 0), jobs, [&](size_t index) {
+        return TryRemedies(scenario, request, index < tried.size() ? tried.subspan(index, 1) : tried);
       });
   if (!trials.ok()) return trials.status();
   Explanation explanation{.run = *std::move(run), .trials = *std::move(trials)};

@@ -85,18 +85,12 @@ struct RunInProgress::State {
 
   void Diagnose(RunResult& result) const {
     const Measurements& measured = result.measurements;
-    std::vector<Breach> breaches;
-    for (size_t i = 0; i < scenario.expectations.size(); ++i) {
-      const std::vector<Probe>& probes = scenario.expectations[i].measure.probes;
-      result.verdicts[i].leans_on = AssumptionsBehind(probes, scenario.config, *wiring, measured);
-      if (result.verdicts[i].passed || probes.empty()) continue;
-      breaches.push_back({probes.front(), result.verdicts[i].observed});
-      breaches.back().probe.condition = scenario.expectations[i].condition;  // A ratio's probes carry none.
-    }
-    result.findings = FindInRun(scenario.config, *wiring, measured, *timeline, breaches);
+    result.findings = FindInRun(scenario, *wiring, result, *timeline);
     for (size_t i = 0; i < scenario.expectations.size(); ++i) {
       const Expectation& expectation = scenario.expectations[i];
       if (IsAboutFinding(expectation)) result.verdicts[i] = JudgeFindings(expectation, result.findings);
+      result.verdicts[i].leans_on =
+          AssumptionsBehind(expectation.measure.probes, scenario.config, *wiring, measured);
     }
     result.notes = NotesOn(scenario, measured);
     result.assumptions = AssumptionsInUse(scenario.config, *wiring, measured);

@@ -13,9 +13,12 @@ namespace pubsim {
 struct RemedyTrial {
   // The remedy, with any further steps that the finding asked for when it came back.
   std::vector<Setting> settings;
+  std::string advice;  // On those settings.
   std::optional<RunResult> after;
   std::string failure;   // Why there is no second run.
   bool cleared = false;  // The second run lacks the finding.
+  // Places in its verdicts: expectations that fail only because they ask for the trouble.
+  std::vector<size_t> outgrown;
 };
 
 struct Explanation {

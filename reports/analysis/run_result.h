@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -58,6 +59,9 @@ struct Finding {
   std::optional<Time> moment;   // When it began, if that is known.
   std::string example;          // A message that shows it, as PUBLISHER:INDEX; or empty.
   std::vector<Setting> remedy;  // To be applied together.
+  // By path, the sentence of `advice` that speaks of each setting, so that it goes with its value. Not
+  // stored.
+  std::map<std::string, std::string> advice_on;
 };
 
 // Something that a reader must know before trusting the verdict.

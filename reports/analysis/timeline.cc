@@ -11,7 +11,7 @@ namespace {
 
 constexpr int kEvenPeriods = 10;
 constexpr int kFleetSamples = 120;
-constexpr size_t kMostFaultCuts = 16;
+constexpr size_t kMostEventCuts = 16;
 
 // The end of the part'th of so many parts, rounded up.
 Time PartEnd(Duration duration, int part, int parts) {
@@ -21,16 +21,19 @@ Time PartEnd(Duration duration, int part, int parts) {
 std::vector<Span> CutIntoPeriods(const config::Scenario& scenario) {
   std::vector<Time> cuts;
   for (const config::Fault& fault : scenario.faults) {
-    if (cuts.size() < kMostFaultCuts) cuts.insert(cuts.end(), {fault.at, fault.at + fault.length});
+    if (cuts.size() < kMostEventCuts) cuts.insert(cuts.end(), {fault.at, fault.at + fault.length});
   }
-  const std::vector<Time> fault_cuts = cuts;
+  for (const config::Action& action : scenario.actions) {
+    if ((action.deployed || action.updated) && cuts.size() < kMostEventCuts) cuts.push_back(action.at);
+  }
+  const std::vector<Time> event_cuts = cuts;
   for (int part = 1; part < kEvenPeriods; ++part) {
-    // A sliver beside a fault's edge would show noise, not a trend.
+    // A sliver beside such an edge would show noise, not a trend.
     const Time cut = PartEnd(scenario.duration, part, kEvenPeriods);
     const auto is_near = [&](Time edge) {
       return std::abs(edge - cut) < scenario.duration / kEvenPeriods / 3;
     };
-    if (std::ranges::none_of(fault_cuts, is_near)) cuts.push_back(cut);
+    if (std::ranges::none_of(event_cuts, is_near)) cuts.push_back(cut);
   }
   cuts.push_back(scenario.duration);
   std::ranges::sort(cuts);
@@ -81,7 +84,12 @@ void Timeline::WatchSubscription(const config::Scenario& scenario, const Wiring&
        {Metric::kBacklog, Metric::kEnqueued, Metric::kDeliveries, Metric::kHandlerRuns, Metric::kSucceeded}) {
     Watch(metric, index);
   }
-  if (!subscription.IsPull()) Watch(Metric::kPushBackoff, index);
+  // One that starts as pull can be switched to its endpoint later.
+  const auto is_endpoint = [&](int consumer) {
+    return scenario.consumers[consumer].client == config::Client::kHttp;
+  };
+  if (!subscription.IsPull() || std::ranges::any_of(wired.consumers, is_endpoint))
+    Watch(Metric::kPushBackoff, index);
   for (const int consumer : wired.consumers) {
     for (const Metric metric : {Metric::kReplicas, Metric::kBusyReplicas, Metric::kHeld})
       Watch(metric, consumer);

@@ -1,5 +1,5 @@
-// A run in a few periods: its tenths, cut again where faults begin and end. Findings read trends here and not
-// from plot series, so that they are the same whichever outputs are asked for.
+// A run in a few periods: its tenths, cut again where faults begin and end and settings change. Findings read
+// trends here and not from plot series, so that they are the same whichever outputs are asked for.
 #pragma once
 
 #include <cstddef>

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "scenarios/format/units.h"
@@ -40,6 +41,46 @@ std::string ObservedText(const Expectation& expectation, const std::optional<dou
          (probe.statistic == Statistic::kRate ? "/s" : "");
 }
 
+// Of the metrics that have a better and a worse end, whatever the scenario.
+bool CountsProgress(Metric metric) { return metric == Metric::kAcked || metric == Metric::kSucceeded; }
+
+bool CountsTrouble(Metric metric) {
+  using enum Metric;
+  static constexpr std::array kTrouble = {kRedeliveries,
+                                          kNacks,
+                                          kExpiredAckDeadlines,
+                                          kLateAcks,
+                                          kFailedAcks,
+                                          kHealthyDeadLettered,
+                                          kDropped,
+                                          kDroppedByRetention,
+                                          kLost,
+                                          kLostDropped,
+                                          kLostAcked,
+                                          kLostDeadLettered,
+                                          kPoisonRuns,
+                                          kDuplicateRuns,
+                                          kDuplicateEffects,
+                                          kOutOfOrder,
+                                          kPushErrors,
+                                          kPushRejected,
+                                          kPushTimeouts,
+                                          kPushBackoff,
+                                          kUnfinished,
+                                          kBacklog,
+                                          kBacklogBytes,
+                                          kOldestUnackedAge,
+                                          kEndToEndLatency,
+                                          kAckLatency,
+                                          kDiscarded,
+                                          kPublishFailed,
+                                          kPublishThrottled,
+                                          kOutOfMemoryKills,
+                                          kExtensionsExhausted,
+                                          kFailedCalls};
+  return std::ranges::count(kTrouble, metric) > 0;
+}
+
 }  // namespace
 
 std::optional<double> ReadMeasure(const Measure& measure, std::span<const ProbeReading> readings) {
@@ -75,6 +116,17 @@ Verdict JudgeFindings(const Expectation& expectation, std::span<const Finding> f
       "found on " + first.subject + (count > 1 ? fmt::format(" and {} more", count - 1) : "");
   if (!verdict.passed) verdict.broke_at = first.moment;
   return verdict;
+}
+
+bool FailedByGoingWell(const Expectation& expectation, const Verdict& verdict) {
+  if (verdict.passed || !verdict.observed) return false;
+  if (expectation.measure.probes.empty()) return expectation.kind == Expectation::Kind::kFinding;
+  const Metric metric = expectation.measure.probes.front().metric;
+  const auto [comparison, limit] = expectation.condition;
+  if (comparison == Comparison::kNotEqual) return limit == 0 && CountsTrouble(metric);
+  const bool was_too_low = comparison == Comparison::kEqual ? *verdict.observed < limit
+                                                            : comparison >= Comparison::kGreaterOrEqual;
+  return was_too_low ? CountsTrouble(metric) : CountsProgress(metric);
 }
 
 std::vector<Verdict> JudgeIdleFaults(std::span<const Disturbance> faults, std::span<const Impact> impacts) {

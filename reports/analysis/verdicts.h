@@ -19,6 +19,9 @@ Verdict JudgeReadings(const Expectation& expectation, std::span<const ProbeReadi
 // For `finding` and `no finding`.
 Verdict JudgeFindings(const Expectation& expectation, std::span<const Finding> findings);
 
+// Whether it failed because there was less trouble than it asks for, as when an incident's example is cured.
+bool FailedByGoingWell(const Expectation& expectation, const Verdict& verdict);
+
 // A failure for each fault that touched nothing: a test that injects nothing proves nothing.
 std::vector<Verdict> JudgeIdleFaults(std::span<const Disturbance> faults, std::span<const Impact> impacts);
 

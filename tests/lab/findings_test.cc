@@ -14,6 +14,7 @@
 #include "lab/run.h"
 #include "reports/writers/run_json.h"
 #include "reports/writers/run_text.h"
+#include "reports/writers/shell.h"
 #include "scenarios/format/finding_codes.h"
 #include "tests/support/small_scenario.h"
 
@@ -240,9 +241,47 @@ std::vector<FindingCase> ResourceCases() {
   };
 }
 
+// The settings that matter are made by a later action.
+std::vector<FindingCase> RevisionCases() {
+  return {
+      {"DeployOfASlowHandler",
+       "deadline_too_short",
+       {"consumers.workers.concurrency=500",
+        "actions=[{type: deploy, consumer: workers, at: 2m, set: {handler: {time: 70s}}}]"},
+       true},
+      {"UpdateThatShortensTheDeadline",
+       "deadline_too_short",
+       {"subscriptions.work.ack_deadline=1m", "consumers.workers={concurrency: 500, handler: {time: 25s}}",
+        "actions=[{type: update_subscription, subscription: work, at: 2m, set: {ack_deadline_seconds: 10}}]"},
+       true},
+      {"UpdateThatRestatesTheDeadline",
+       "deadline_too_short",
+       {"consumers.workers={concurrency: 500, handler: {time: 25s}}",
+        "actions=[{type: update_subscription, subscription: work, at: 2m, set: {ack_deadline: 10s}}]"},
+       true},
+      {"DeployOfTooFewReplicas",
+       "under_capacity",
+       {"consumers.workers={client: java, replicas: 8, concurrency: 1, handler: {time: 1s}}",
+        "actions=[{type: deploy, consumer: workers, at: 100s, set: {replicas: 2}}]"}},
+      {"DeployOfAGreedyClient",
+       "out_of_memory",
+       {"publishers.source={rate: null, count: 2000, start: 3m}",
+        "consumers.workers={client: java, flow_control: {max_outstanding_messages: 10}, memory: {limit: "
+        "100MB, per_message: 1MB}}",
+        "actions=[{type: deploy, consumer: workers, at: 1m, set: {flow_control: {max_outstanding_messages: "
+        "900}}}]"}},
+      {"UpdateThatAddsDeadLetters",
+       "healthy_dead_letters",
+       {kWithDeadTopic, kWithTriage, "consumers.workers.handler.nack_share=40%",
+        "actions=[{type: update_subscription, subscription: work, at: 1m, set: {dead_letter_policy: "
+        "{dead_letter_topic: dead}}}]"}},
+  };
+}
+
 std::vector<FindingCase> FailingCases() {
   std::vector<FindingCase> all;
-  for (const auto& group : {LeaseCases(), DeadLetterCases(), BacklogCases(), ResourceCases()})
+  for (const auto& group :
+       {LeaseCases(), DeadLetterCases(), BacklogCases(), ResourceCases(), RevisionCases()})
     all.insert(all.end(), group.begin(), group.end());
   return all;
 }
@@ -329,11 +368,11 @@ TEST_P(FailureMode, IsFoundAndItsRemedyClearsIt) {
 
 TEST_P(FailureMode, IsForeseenOnlyWhereTheSettingsShowIt) {
   const OpenScenario scenario = SmallScenario(GetParam().settings);
-  const std::vector<Finding> findings = FindInScenario(scenario.loaded.config);
+  const std::vector<Finding> findings = FindInScenario(scenario.loaded);
   const auto found = std::ranges::find(findings, GetParam().code, &Finding::code);
   ASSERT_EQ(found != findings.end(), GetParam().needs_no_run);
   if (found == findings.end()) return;
-  const std::vector<Finding> left = FindInScenario(OrThrow(scenario.With(found->remedy)).loaded.config);
+  const std::vector<Finding> left = FindInScenario(OrThrow(scenario.With(found->remedy)).loaded);
   EXPECT_EQ(std::ranges::count(left, GetParam().code, &Finding::code), 0);
 }
 
@@ -343,7 +382,7 @@ class HealthyScenario : public testing::TestWithParam<FindingCase> {};
 
 TEST_P(HealthyScenario, HasNoFinding) {
   const OpenScenario scenario = SmallScenario(GetParam().settings);
-  EXPECT_TRUE(FindInScenario(scenario.loaded.config).empty());
+  EXPECT_TRUE(FindInScenario(scenario.loaded).empty());
   for (uint64_t seed = 1; seed <= 3; ++seed) {
     const RunResult run = OrThrow(RunScenario(scenario, {.seed = seed}));
     ASSERT_TRUE(run.findings.empty()) << RunText(run, {});
@@ -400,6 +439,16 @@ TEST(Findings, AreTheSameWhateverIsRecorded) {
                  .on_progress = [](double) {}}));
   ASSERT_FALSE(bare.findings.empty());
   EXPECT_EQ(RunJson(bare), RunJson(watched));
+}
+
+TEST(Findings, RemediesLeaveAloneTheActionsThatAreNotToBlame) {
+  const RunResult run = OrThrow(RunScenario(
+      SmallScenario({"consumers.workers={concurrency: 500, handler: {time: 25s}}",
+                     "actions=[{type: update_subscription, subscription: work, at: 1s, set: "
+                     "{retain_acked_messages: true}}, "
+                     "{type: update_subscription, subscription: work, at: 5m, set: {ack_deadline: 2m}}]"})));
+  ASSERT_EQ(run.findings.size(), 1);
+  EXPECT_EQ(SetArguments(run.findings[0].remedy), "--set subscriptions.work.ack_deadline=40s");
 }
 
 TEST(Findings, RemediesQuoteNamesWithDots) {

@@ -12,6 +12,7 @@
 #include "lab/explain.h"
 #include "lab/parallel.h"
 #include "lab/run.h"
+#include "reports/writers/explanation_text.h"
 #include "reports/writers/run_json.h"
 #include "tests/support/small_scenario.h"
 
@@ -106,6 +107,33 @@ TEST(Explain, TriesEachRemedyOnTheSameSeedAndThenAllTogether) {
   EXPECT_FALSE(explanation.trials[1].after->Passed());
   ASSERT_TRUE(explanation.together);
   EXPECT_THAT(explanation.together->after->findings, testing::IsEmpty());
+}
+
+std::string Explained(const std::vector<std::string>& settings) {
+  return ExplanationText(OrThrow(Explain(SmallScenario(settings), {})), {.width = 500});
+}
+
+TEST(Explain, TellsExpectedTroubleFromAFailureThatTheRemedyBrings) {
+  const auto expecting = [](const std::string& expectations) {
+    return Explained(
+        {"faults=[{type: poison, topic: jobs, count: 1, at: 1m}]", "expect=[" + expectations + "]"});
+  };
+  EXPECT_THAT(expecting("finding poison_loop, work.nacks > 100"),
+              HasSubstr("Tried: cleared. The scenario expects the trouble, so the better run misses 2 "
+                        "expectations of it.\n"));
+  EXPECT_THAT(expecting("work.nacks > 100, work.dead_lettered == 0"),
+              HasSubstr("1 expectation of it, and also 1 other."));
+  EXPECT_THAT(expecting("work.dead_lettered == 0"), HasSubstr("Tried: cleared, and the run now fails."));
+}
+
+TEST(Explain, AdvisesTheSettingsThatItEndedWith) {
+  // The first remedy is sized for the handler before the deploy.
+  const std::string text =
+      Explained({"consumers.workers={concurrency: 500, handler: {time: 25s}}",
+                 "actions=[{type: deploy, consumer: workers, at: 3m, set: {handler: {time: 80s}}}]"});
+  EXPECT_THAT(text, HasSubstr("Raise the ack deadline to 2m. A milder fix was tried first"));
+  EXPECT_THAT(text, testing::Not(HasSubstr("to 40s")));
+  EXPECT_THAT(text, HasSubstr("--set subscriptions.work.ack_deadline=2m\n  Tried: cleared"));
 }
 
 std::vector<Step> StepsOfStory(const MessageStory& story) {

@@ -29,10 +29,11 @@ struct Dossier {
   std::string UnusedName(const std::string& wanted) const;
 };
 
-// One subscription with its consumers, and what has been found in it so far.
+// One revision of a subscription with its consumers, and what has been found in it so far.
 class Case {
  public:
-  Case(const Dossier& dossier, int index) : dossier_(dossier), index_(index) {}
+  Case(const Dossier& dossier, int index, bool is_last_revision = true)
+      : dossier_(dossier), index_(index), is_last_revision_(is_last_revision) {}
 
   const Dossier& dossier() const { return dossier_; }
   const config::Scenario& scenario() const { return dossier_.scenario; }
@@ -41,6 +42,7 @@ class Case {
   const std::vector<int>& consumers() const { return wired().consumers; }
   const config::Consumer& consumer(int index) const { return scenario().consumers[index]; }
   bool has_run() const { return dossier_.measured != nullptr; }
+  bool is_last_revision() const { return is_last_revision_; }
 
   // Those of its faults that had an effect; none without a run.
   std::vector<const config::Fault*> Faults(std::initializer_list<config::FaultType> types) const;
@@ -67,6 +69,7 @@ class Case {
  private:
   const Dossier& dossier_;
   int index_;
+  bool is_last_revision_;
   std::vector<Finding> found_;
 };
 

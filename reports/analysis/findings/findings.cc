@@ -1,10 +1,13 @@
 #include "reports/analysis/findings/findings.h"
 
+#include <algorithm>
 #include <array>
 #include <iterator>
 #include <utility>
 
 #include "reports/analysis/findings/checks.h"
+#include "reports/analysis/findings/revisions.h"
+#include "reports/analysis/verdicts.h"
 
 namespace pubsim {
 namespace findings {
@@ -33,49 +36,41 @@ constexpr std::array kSubscriptionChecks = {
     CheckSubscriptionDeadlineUnused,
 };
 
-std::vector<Finding> RunAllChecks(Dossier dossier) {
+std::vector<Finding> RunAllChecks(const LoadedScenario& scenario, Dossier dossier) {
   for (const config::Topic& topic : dossier.scenario.topics) dossier.resource_names.insert(topic.name);
   for (const config::Subscription& one : dossier.scenario.subscriptions)
     dossier.resource_names.insert(one.name);
   std::vector<Finding> found;
   CheckQuotas(dossier, found);
   CheckDeadLetterLoops(dossier, found);
-  for (int i = 0; i < std::ssize(dossier.scenario.subscriptions); ++i) {
-    Case subject(dossier, i);
+  const auto check_subscription = [](Case& subject) {
     for (const auto check : kSubscriptionChecks) check(subject);
-    for (Finding& finding : subject.TakeFindings()) found.push_back(std::move(finding));
-  }
+  };
+  std::ranges::move(CheckEachRevision(dossier, scenario.action_sets, check_subscription),
+                    std::back_inserter(found));
   CheckTopicsKeepNothing(dossier, found);
   return found;
-}
-
-// An expectation can also fail because things went too well, as in a scenario that reproduces an incident.
-bool AsksForBetter(const Breach& breach) {
-  const Probe& probe = breach.probe;
-  if (!breach.observed) return true;
-  const bool more_is_better = probe.metric == Metric::kAcked || probe.metric == Metric::kSucceeded;
-  const Comparison comparison = probe.condition->comparison;
-  if (comparison == Comparison::kEqual) return more_is_better == (*breach.observed < probe.condition->value);
-  return more_is_better ? comparison >= Comparison::kGreaterOrEqual : comparison <= Comparison::kLessOrEqual;
 }
 
 }  // namespace
 }  // namespace findings
 
-std::vector<Finding> FindInScenario(const config::Scenario& scenario) {
-  const Wiring wiring(scenario);
-  return findings::RunAllChecks({.scenario = scenario, .wiring = wiring});
+std::vector<Finding> FindInScenario(const LoadedScenario& scenario) {
+  const Wiring wiring(scenario.config);
+  return findings::RunAllChecks(scenario, {.scenario = scenario.config, .wiring = wiring});
 }
 
-std::vector<Finding> FindInRun(const config::Scenario& scenario, const Wiring& wiring,
-                               const Measurements& measured, const Timeline& timeline,
-                               std::span<const Breach> breaches) {
+std::vector<Finding> FindInRun(const LoadedScenario& scenario, const Wiring& wiring, const RunResult& run,
+                               const Timeline& timeline) {
   findings::Dossier dossier{
-      .scenario = scenario, .wiring = wiring, .measured = &measured, .timeline = &timeline};
-  for (const Breach& breach : breaches) {
-    if (findings::AsksForBetter(breach)) dossier.broken.emplace(breach.probe.metric, breach.probe.subject);
+      .scenario = scenario.config, .wiring = wiring, .measured = &run.measurements, .timeline = &timeline};
+  for (size_t i = 0; i < scenario.expectations.size(); ++i) {
+    const Expectation& expectation = scenario.expectations[i];
+    const std::vector<Probe>& probes = expectation.measure.probes;
+    if (probes.empty() || run.verdicts[i].passed || FailedByGoingWell(expectation, run.verdicts[i])) continue;
+    dossier.broken.emplace(probes.front().metric, probes.front().subject);
   }
-  return findings::RunAllChecks(std::move(dossier));
+  return findings::RunAllChecks(scenario, std::move(dossier));
 }
 
 }  // namespace pubsim

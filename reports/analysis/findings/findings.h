@@ -2,31 +2,21 @@
 // every threshold.
 #pragma once
 
-#include <optional>
-#include <span>
 #include <vector>
 
-#include "model/config/scenario.h"
-#include "model/observe/measurements.h"
 #include "reports/analysis/run_result.h"
 #include "reports/analysis/timeline.h"
 #include "reports/analysis/wiring.h"
+#include "scenarios/format/loader.h"
 
 namespace pubsim {
 
-// An expectation that failed: its first probe, with its condition.
-struct Breach {
-  Probe probe;
-  std::optional<double> observed;
-};
-
 // What the settings alone show.
-std::vector<Finding> FindInScenario(const config::Scenario& scenario);
+std::vector<Finding> FindInScenario(const LoadedScenario& scenario);
 
 // What the settings and a finished run show. Trouble too mild or too brief to report otherwise is a finding
-// once it breaks an expectation.
-std::vector<Finding> FindInRun(const config::Scenario& scenario, const Wiring& wiring,
-                               const Measurements& measured, const Timeline& timeline,
-                               std::span<const Breach> breaches);
+// once it breaks an expectation, so `run` must have its measurements and its verdicts on them.
+std::vector<Finding> FindInRun(const LoadedScenario& scenario, const Wiring& wiring, const RunResult& run,
+                               const Timeline& timeline);
 
 }  // namespace pubsim

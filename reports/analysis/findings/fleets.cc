@@ -95,6 +95,7 @@ void CheckOutOfMemory(Case& subject) {
     const double each = LargestMessage(subject) + consumer.memory->per_message;
     const double limit = consumer.memory->limit;
     const double prefetch = Workload(subject, index).prefetch;
+    if (prefetch * each <= limit && !subject.is_last_revision()) continue;  // A later one is to blame.
     Finding finding = OpenOnConsumer("out_of_memory", consumer);
     finding.message = fmt::format(
         "Replicas were killed {} at their limit of {}. A held message takes about {}, so {} fit, but {}.",

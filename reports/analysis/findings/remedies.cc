@@ -9,7 +9,6 @@
 #include "model/config/libraries.h"
 #include "reports/analysis/wording.h"
 #include "scenarios/format/catalogue.h"
-#include "scenarios/format/path.h"
 #include "scenarios/format/units.h"
 #include "scenarios/format/yaml.h"
 
@@ -20,15 +19,6 @@ constexpr double kShortestLease = 10;  // LEASE-1, LEASE-3
 constexpr double kLongestLease = 600;
 constexpr double kLeaseMargin = 1.5;
 constexpr double kUsualExtension = 3'600;  // LEASE-9
-
-void Put(Finding& finding, Setting setting) {
-  const auto earlier = std::ranges::find(finding.remedy, setting.path, &Setting::path);
-  if (earlier == finding.remedy.end()) {
-    finding.remedy.push_back(std::move(setting));
-  } else {
-    *earlier = std::move(setting);
-  }
-}
 
 std::string LeaseText(double seconds) {
   return RoundDuration(std::clamp(seconds, kShortestLease, kLongestLease));
@@ -59,24 +49,6 @@ void FitRenewedLeases(Finding& finding, const Case& subject, int index, const Wo
 }
 
 }  // namespace
-
-void Change(Finding& finding, std::string_view section, std::string_view name, std::string_view key,
-            std::string value) {
-  Put(finding,
-      {fmt::format("{}.{}{}{}", section, QuoteName(name), key.empty() ? "" : ".", key), std::move(value)});
-}
-
-void Advise(Finding& finding, std::string_view sentence) {
-  if (finding.advice.find(sentence) != std::string::npos) return;
-  finding.advice += fmt::format("{}{}", finding.advice.empty() ? "" : " ", sentence);
-}
-
-bool Borrow(Finding& finding, const Finding* cause) {
-  if (cause == nullptr || cause->remedy.empty()) return false;
-  for (const Setting& setting : cause->remedy) Put(finding, setting);
-  Advise(finding, fmt::format("Fix {}, which causes this.", cause->code));
-  return true;
-}
 
 std::string WholeText(double count) { return fmt::format("{:.0f}", std::ceil(count)); }
 

@@ -4,19 +4,13 @@
 #include <string>
 #include <string_view>
 
+#include "reports/analysis/findings/advice.h"
 #include "reports/analysis/findings/dossier.h"
 #include "reports/analysis/findings/workload.h"
 
 namespace pubsim::findings {
 
 inline constexpr double kTargetLoad = 0.7;  // Of the capacity that a remedy provides.
-
-// A later value for the same path replaces the earlier one.
-void Change(Finding& finding, std::string_view section, std::string_view name, std::string_view key,
-            std::string value);
-void Advise(Finding& finding, std::string_view sentence);
-// Takes over the remedy of the finding that is this one's cause, if there is one.
-bool Borrow(Finding& finding, const Finding* cause);
 
 std::string WholeText(double count);        // Rounded up.
 std::string RoundDuration(double seconds);  // Rounded up to a figure that a person would choose.
