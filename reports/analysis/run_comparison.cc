@@ -88,8 +88,9 @@ RunComparison::Difference DifferenceOf(std::string name, Unit unit,
 
 void CompareSubject(const RunSides& sides, SubjectKind kind, std::array<size_t, 2> places,
                     RunComparison& comparison) {
+  std::array<std::vector<double>, 2> samples;
   for (const Figure& figure : FiguresOf(kind)) {
-    std::array<std::vector<double>, 2> samples;
+    for (std::vector<double>& side : samples) side.clear();
     for (size_t seed = 0; seed < sides[0].size(); ++seed) {
       const std::optional<double> first = figure.In(sides[0][seed].measurements.Of(kind)[places[0]]);
       const std::optional<double> second = figure.In(sides[1][seed].measurements.Of(kind)[places[1]]);

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_join.h"
@@ -52,8 +55,12 @@ std::string BeforeAndAfterText(const RunResult& before, const RunResult& after, 
 std::string OutcomeText(const RunResult& before, const RemedyTrial& trial) {
   const char* const cleared = trial.cleared ? "cleared" : "not cleared";
   if (trial.after->Passed()) return fmt::format("{}, and the run passes.", cleared);
-  if (trial.outgrown.empty())
-    return fmt::format("{}, and the run {} fails.", cleared, before.Passed() ? "now" : "still");
+  if (trial.outgrown.empty() && !before.Passed()) return fmt::format("{}, and the run still fails.", cleared);
+  if (trial.outgrown.empty()) {
+    return fmt::format(
+        "{}. The scenario passed with the trouble, so check whether what fails below only describes it.",
+        cleared);
+  }
   const auto others =
       std::ranges::count(trial.after->verdicts, false, &Verdict::passed) - std::ssize(trial.outgrown);
   return fmt::format("{}. The scenario expects the trouble, so the better run misses {} of it{}.", cleared,
@@ -69,12 +76,11 @@ std::string TrialText(const RunResult& before, const RemedyTrial& trial, const T
   if (!trial.after)
     return Paragraph(style, kTrialIndent, "it could not be run: " + trial.failure, Ink::kPlain, lead);
   std::string outcome = OutcomeText(before, trial);
+  std::set<std::pair<std::string_view, std::string_view>> known;
+  for (const Finding& finding : before.findings) known.emplace(finding.code, finding.subject);
   std::vector<std::string> others;
   for (const Finding& finding : trial.after->findings) {
-    const auto is_same = [&finding](const Finding& old) {
-      return old.code == finding.code && old.subject == finding.subject;
-    };
-    if (others.size() < kMostTrialFigures && std::ranges::none_of(before.findings, is_same))
+    if (others.size() < kMostTrialFigures && !known.contains({finding.code, finding.subject}))
       others.push_back(finding.code + " on " + finding.subject);
   }
   if (!others.empty()) outcome += fmt::format(" It brings out {}.", absl::StrJoin(others, ", "));

@@ -259,6 +259,15 @@ std::vector<FindingCase> RevisionCases() {
        {"consumers.workers={concurrency: 500, handler: {time: 25s}}",
         "actions=[{type: update_subscription, subscription: work, at: 2m, set: {ack_deadline: 10s}}]"},
        true},
+      {"DeployThatBringsDrainingTooLate",
+       "stranded_messages",
+       {"consumers.workers={replicas: 4, concurrency: 50, handler: {time: 8s}}",
+        "actions=[{type: deploy, consumer: workers, at: 2m, set: {shutdown: {mode: drain}}}]"}},
+      {"UpdateThatRemovesThePolicies",
+       "poison_loop",
+       {kWithDeadTopic, kWithTriage, kWithDeadLetters, "subscriptions.work.retry_policy={}", kWithPoison,
+        "actions=[{type: update_subscription, subscription: work, at: 30s, set: {retry_policy: null, "
+        "dead_letter_policy: null}}]"}},
       {"DeployOfTooFewReplicas",
        "under_capacity",
        {"consumers.workers={client: java, replicas: 8, concurrency: 1, handler: {time: 1s}}",
@@ -449,6 +458,16 @@ TEST(Findings, RemediesLeaveAloneTheActionsThatAreNotToBlame) {
                      "{type: update_subscription, subscription: work, at: 5m, set: {ack_deadline: 2m}}]"})));
   ASSERT_EQ(run.findings.size(), 1);
   EXPECT_EQ(SetArguments(run.findings[0].remedy), "--set subscriptions.work.ack_deadline=40s");
+}
+
+TEST(Findings, TroubleAfterASwitchToPushIsNotJudgedAsPull) {
+  const RunResult run = OrThrow(RunScenario(
+      SmallScenario({"consumers.workers.client=http",
+                     "faults=[{type: handler_errors, consumer: workers, share: 60%, at: 2m, for: 5m}]",
+                     "actions=[{type: update_subscription, subscription: work, at: 1m, set: {push_config: "
+                     "{push_endpoint: 'https://example.com/'}}}]"})));
+  ASSERT_EQ(run.findings.size(), 1);
+  EXPECT_EQ(run.findings[0].code, "push_backoff_stall");
 }
 
 TEST(Findings, RemediesQuoteNamesWithDots) {

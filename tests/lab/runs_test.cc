@@ -123,7 +123,8 @@ TEST(Explain, TellsExpectedTroubleFromAFailureThatTheRemedyBrings) {
                         "expectations of it.\n"));
   EXPECT_THAT(expecting("work.nacks > 100, work.dead_lettered == 0"),
               HasSubstr("1 expectation of it, and also 1 other."));
-  EXPECT_THAT(expecting("work.dead_lettered == 0"), HasSubstr("Tried: cleared, and the run now fails."));
+  EXPECT_THAT(expecting("work.dead_lettered == 0"),
+              HasSubstr("check whether what fails below only describes it."));
 }
 
 TEST(Explain, AdvisesTheSettingsThatItEndedWith) {

@@ -127,25 +127,29 @@ class Docket {
   void Add(std::vector<Finding> found, Span in_force) {
     const size_t of_earlier_revisions = timely_.size();
     for (Finding& finding : found) {
-      if (finding.moment && (*finding.moment < in_force.from || *finding.moment >= in_force.to)) {
+      if (finding.moment && !Holds(in_force, *finding.moment)) {
         untimely_.push_back(std::move(finding));
-      } else if (!HasLike(std::span(timely_).first(of_earlier_revisions), finding)) {
-        timely_.push_back(std::move(finding));
+        continue;
       }
+      if (finding.moment) explained_.push_back(in_force);
+      if (!HasLike(std::span(timely_).first(of_earlier_revisions), finding))
+        timely_.push_back(std::move(finding));
     }
   }
 
-  // Another revision's finding stands if nothing else explains its moment: a lease expires after the replica
-  // that held it has been replaced.
+  // Another revision's finding stands if the one in force at its moment explains nothing: a lease expires
+  // after the replica that held it has been replaced.
   std::vector<Finding> Close() && {
     for (Finding& finding : untimely_) {
-      if (!HasLike(timely_, finding) && std::ranges::count(timely_, finding.moment, &Finding::moment) == 0)
+      const auto explains = [&finding](Span span) { return Holds(span, *finding.moment); };
+      if (!HasLike(timely_, finding) && std::ranges::none_of(explained_, explains))
         timely_.push_back(std::move(finding));
     }
     return std::move(timely_);
   }
 
  private:
+  static bool Holds(Span span, Time time) { return span.from <= time && time < span.to; }
   static bool HasLike(std::span<const Finding> findings, const Finding& finding) {
     return std::ranges::any_of(findings, [&finding](const Finding& other) {
       return other.code == finding.code && other.subject == finding.subject;
@@ -154,6 +158,7 @@ class Docket {
 
   std::vector<Finding> timely_;
   std::vector<Finding> untimely_;
+  std::vector<Span> explained_;
 };
 
 // Makes the nth amendment of each subscription that has so many.
