@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <filesystem>
 #include <random>
 #include <system_error>
@@ -38,6 +39,23 @@ int WriteInPlace(const std::string& path, std::string_view contents) {
   return close(descriptor) != 0 && error == 0 ? errno : error;
 }
 
+// While it lives, Ctrl-C and the like wait, so that they leave no draft behind.
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, number);
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
 // Writes a new file beside `path`, then moves it there if `keep` is set, and otherwise removes it.
 int WriteBeside(const std::string& path, std::string_view contents, bool keep) {
   std::error_code unresolved;
@@ -46,6 +64,7 @@ int WriteBeside(const std::string& path, std::string_view contents, bool keep) {
   if (!target.has_filename()) return ENOENT;
   const std::filesystem::path draft =
       target.parent_path() / fmt::format(".pubsim-{:x}", std::random_device()());
+  const SignalsHeld held;
   const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kNewFileMode);
   if (descriptor < 0) return errno;
   struct stat old{};
