@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <initializer_list>
 #include <iterator>
 #include <system_error>
 #include <utility>
@@ -10,6 +12,7 @@
 #include "absl/strings/numbers.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/outputs.h"
 #include "cli/scenario_arguments.h"
 #include "lab/compare.h"
 #include "reports/analysis/wording.h"
@@ -102,7 +105,11 @@ class CompareCommand : public Command {
       return absl::InvalidArgumentError(
           "--seed and --seeds do not apply: a run of another version cannot be run again");
     }
-    if (absl::Status status = CheckReportPath(json_path_); !status.ok()) return status;
+    std::vector<std::filesystem::path> inputs;
+    for (const Contender* side : std::initializer_list<const Contender*>{&*first, &*second}) {
+      if (side->scenario) std::ranges::copy(side->scenario->document.Files(), std::back_inserter(inputs));
+    }
+    if (absl::Status status = CheckOutputPaths({{"--json", json_path_}}, inputs); !status.ok()) return status;
 
     ProgressLine progress;
     CompareRequest request{

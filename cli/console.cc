@@ -77,9 +77,12 @@ void Warn(std::string_view message) {
 
 const std::atomic<bool>& CatchInterrupts() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) CatchSignal(number, static_cast<int>(SA_RESETHAND));
-  CatchSignal(SIGPIPE, 0);
-  std::signal(SIGXFSZ, SIG_IGN);  // So that a write past the limit fails, and its draft is removed.
   return signal_arrived;
+}
+
+void SurviveFailedWrites() {
+  CatchSignal(SIGPIPE, 0);
+  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 void RaiseCaughtSignal() {

@@ -23,6 +23,9 @@ void Warn(std::string_view message);
 // Makes Ctrl-C, SIGTERM and SIGHUP set the flag instead of ending the process, so that files are left whole.
 // Pass it to runs as `cancel`. A second signal ends the process at once.
 const std::atomic<bool>& CatchInterrupts();
+// Makes a closed pipe or a limit on file size fail that write alone, so that the other files are still
+// written.
+void SurviveFailedWrites();
 // Ends the process by the signal that it caught, if any, which is how a shell knows to stop a script.
 void RaiseCaughtSignal();
 

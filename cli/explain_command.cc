@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/outputs.h"
 #include "cli/scenario_arguments.h"
 #include "lab/explain.h"
 #include "reports/writers/explanation_json.h"
@@ -31,7 +32,9 @@ class ExplainCommand : public Command {
     if (worst_ && !message_.empty()) return absl::InvalidArgumentError("give --message or --worst, not both");
     const absl::StatusOr<OpenScenario> scenario = OpenScenarioFile(path_, assignments_);
     if (!scenario.ok()) return scenario.status();
-    if (absl::Status status = CheckReportPath(json_path_); !status.ok()) return status;
+    if (absl::Status status = CheckOutputPaths({{"--json", json_path_}}, scenario->document.Files());
+        !status.ok())
+      return status;
     RunRequest request{.seed = seed_, .options = {.cancel = &CatchInterrupts()}};
     request.on_progress = [this](double) { progress_.Update("Running it, and running it again...", 0); };
     return worst_ || !message_.empty() ? TellStory(*scenario, request) : TryRemedies(*scenario, request);

@@ -95,9 +95,11 @@ ExitStatus ReportFailure(const absl::Status& status) {
 }
 
 ExitStatus RunToExitStatus(Command& command) {
+  SurviveFailedWrites();
   try {
     const absl::StatusOr<Outcome> outcome = command.Run();
     if (!outcome.ok()) return ReportFailure(outcome.status());
+    RaiseCaughtSignal();  // One that came while the files were being written.
     return *outcome == Outcome::kPassed ? kExitPassed : kExitFailed;
   } catch (const std::bad_alloc&) {
     return ReportFailure(absl::ResourceExhaustedError("out of memory"));

@@ -9,16 +9,17 @@
 #include "absl/strings/numbers.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/outputs.h"
 #include "cli/report_files.h"
 #include "reports/analysis/wording.h"
 #include "reports/store/store.h"
 #include "reports/writers/highlights.h"
 #include "reports/writers/html/html_report.h"
-#include "reports/writers/output_file.h"
 #include "reports/writers/run_text.h"
 #include "reports/writers/study_json.h"
 #include "reports/writers/study_text.h"
 #include "reports/writers/terminal.h"
+#include "scenarios/format/diagnostics.h"
 
 namespace pubsim {
 namespace {
@@ -107,7 +108,10 @@ class ReportCommand : public Command {
     absl::StatusOr<Store> store = Store::OpenToRead(path_);
     if (!store.ok()) return store.status();
     absl::Status status = Choose(*store);
-    if (status.ok()) status = files_.Check(run_entries_.size(), {&path_, 1}, {"--csv", csv_});
+    std::vector<OutputPath> outputs = files_.Files();
+    outputs.push_back({"--csv", csv_});
+    if (status.ok()) status = files_.CheckOptions(run_entries_.size());
+    if (status.ok()) status = CheckOutputPaths(outputs, /*inputs=*/{});  // No database is ever replaced.
     if (status.ok()) status = LoadChosen(*store);
     if (status.ok() && !csv_.empty()) status = WriteCsv();
     if (!status.ok()) return status;
@@ -170,7 +174,7 @@ class ReportCommand : public Command {
     if (studies_.size() != 1 || studies_.front().kind == StudyKind::kHunt) {
       return absl::InvalidArgumentError("--csv takes one finished plan or sweep; choose it with --study");
     }
-    return WriteWholeFile(csv_, StudyCsv(studies_.front()));
+    return WriteOutput(csv_, StudyCsv(studies_.front()));
   }
 
   // One run or study in full, or else a line for each.

@@ -3,20 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
-#include <system_error>
 #include <utility>
 
 #include "cli/console.h"
-#include "cli/scenario_arguments.h"
+#include "lab/run.h"
 #include "reports/analysis/life_story.h"
-#include "reports/store/store.h"
 #include "reports/writers/html/html_report.h"
 #include "reports/writers/junit.h"
 #include "reports/writers/markdown.h"
 #include "reports/writers/openmetrics.h"
-#include "reports/writers/output_file.h"
 #include "reports/writers/run_json.h"
 #include "reports/writers/study_json.h"
 #include "reports/writers/trace.h"
@@ -24,12 +19,6 @@
 
 namespace pubsim {
 namespace {
-
-// Equal for two spellings of one path, whether or not the file exists yet.
-std::filesystem::path TruePath(const std::string& path) {
-  std::error_code unknown;
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, unknown), unknown);
-}
 
 template <class Number>
 absl::Status ReadNumberOption(std::string_view option, const std::string& text,
@@ -56,24 +45,6 @@ void TellWhatWasTraced(const TraceSelection& selection, bool share_was_chosen, c
 }
 
 }  // namespace
-
-absl::Status CheckOutputPaths(std::span<const OutputPath> outputs, std::span<const std::string> inputs) {
-  std::map<std::filesystem::path, std::string_view> users;
-  for (const std::string& input : inputs) users.emplace(TruePath(input), "the command itself");
-  for (const auto& [option, path, holds_scenario] : outputs) {
-    if (path.empty()) continue;
-    if (holds_scenario && Store::IsDatabase(path)) {
-      return absl::InvalidArgumentError(fmt::format("{} would write over the database {}", option, path));
-    }
-    const auto [user, is_first] = users.emplace(path == "-" ? "-" : TruePath(path), option);
-    if (!is_first && path != "/dev/null") {
-      return absl::InvalidArgumentError(fmt::format("{} {}: {} uses that file", option, path, user->second));
-    }
-    if (absl::Status status = holds_scenario ? CheckWritable(path) : CheckReportPath(path); !status.ok())
-      return status;
-  }
-  return absl::OkStatus();
-}
 
 std::vector<Argument> ReportFiles::Arguments() {
   return {
@@ -106,7 +77,7 @@ bool ReportFiles::UsesStandardOutput() const {
   return std::ranges::any_of(Files(), [](const OutputPath& file) { return file.path == "-"; });
 }
 
-absl::Status ReportFiles::Check(size_t runs, std::span<const std::string> inputs, const OutputPath& another) {
+absl::Status ReportFiles::CheckOptions(size_t runs) {
   if (NeedsReplay() && runs > 1) {
     return absl::InvalidArgumentError(fmt::format(
         "{} describes one run, and there are {}; choose one (with --seed, or with `report --run`)",
@@ -114,10 +85,7 @@ absl::Status ReportFiles::Check(size_t runs, std::span<const std::string> inputs
   }
   if (openmetrics_.empty() && !project_.empty())
     return absl::InvalidArgumentError("--project needs --openmetrics");
-  if (absl::Status status = ReadTraceOptions(); !status.ok()) return status;
-  std::vector<OutputPath> outputs = Files();
-  outputs.push_back(another);
-  return CheckOutputPaths(outputs, inputs);
+  return ReadTraceOptions();
 }
 
 absl::Status ReportFiles::ReadTraceOptions() {
@@ -154,11 +122,11 @@ absl::Status ReportFiles::Write(std::span<const RunResult> runs, std::span<const
   if (!json_.empty() && runs.empty() && studies.size() != 1) {
     status = absl::InvalidArgumentError("--json takes runs, or one finished study; choose it with --study");
   } else if (!json_.empty()) {
-    status = WriteWholeFile(json_, runs.empty() ? StudyJson(studies.front()) : RunsJson(runs));
+    status = WriteOutput(json_, runs.empty() ? StudyJson(studies.front()) : RunsJson(runs));
   }
-  if (!html_.empty()) status.Update(WriteWholeFile(html_, HtmlReport(runs, studies)));
-  if (!junit_.empty()) status.Update(WriteWholeFile(junit_, JunitXml(runs)));
-  if (!markdown_.empty()) status.Update(WriteWholeFile(markdown_, MarkdownSummary(runs)));
+  if (!html_.empty()) status.Update(WriteOutput(html_, HtmlReport(runs, studies)));
+  if (!junit_.empty()) status.Update(WriteOutput(junit_, JunitXml(runs)));
+  if (!markdown_.empty()) status.Update(WriteOutput(markdown_, MarkdownSummary(runs)));
   if (NeedsReplay() && !runs.empty()) status.Update(WriteByReplay(runs.front()));
   return status;
 }
@@ -187,42 +155,14 @@ absl::Status ReportFiles::WriteByReplay(const RunResult& run) const {
   absl::Status status;
   if (!openmetrics_.empty()) {
     if (config.duration < kMinute) Warn("metrics are sampled every 60 s, and this run ends before the first");
-    status.Update(WriteWholeFile(openmetrics_, OpenMetricsText(config, replayed->measurements,
-                                                               project_.empty() ? "pubsim" : project_)));
+    status.Update(WriteOutput(openmetrics_, OpenMetricsText(config, replayed->measurements,
+                                                            project_.empty() ? "pubsim" : project_)));
   }
   if (!trace_.empty()) {
     TellWhatWasTraced(selection, choose_share, replayed->measurements);
-    status.Update(WriteWholeFile(trace_, TraceJson(config, *replayed, selection, run.measurements)));
+    status.Update(WriteOutput(trace_, TraceJson(config, *replayed, selection, run.measurements)));
   }
   return status;
-}
-
-void RecordSeries(const LoadedScenario& scenario, size_t runs, RunRequest& request) {
-  constexpr int64_t kMostNumbers = 10'000'000;
-  constexpr int64_t kFewestPoints = 60;
-  const config::Scenario& config = scenario.config;
-  // A subscription has about 90 columns of numbers, of which its first plots take 10. The others have 12.
-  const auto subscriptions = static_cast<int64_t>(runs * config.subscriptions.size());
-  const auto others = static_cast<int64_t>(runs * (config.topics.size() + config.publishers.size() +
-                                                   config.consumers.size() + config.dependencies.size()));
-  int64_t points = kMostNumbers / (1 + (90 * subscriptions) + (12 * others));
-
-  std::vector<Metric>& metrics = request.options.series_metrics;
-  if (points >= 4 * kFewestPoints) {
-    metrics.clear();
-  } else {
-    metrics.insert(metrics.end(),
-                   {Metric::kBacklog, Metric::kOldestUnackedAge, Metric::kExpiredAckDeadlines});
-    for (const Expectation& expectation : scenario.expectations) {
-      for (const Probe& probe : expectation.measure.probes) metrics.push_back(probe.metric);
-    }
-    std::ranges::sort(metrics);
-    metrics.erase(std::ranges::unique(metrics).begin(), metrics.end());
-    points = std::max(kFewestPoints,
-                      kMostNumbers / (1 + (3 * static_cast<int64_t>(metrics.size()) * subscriptions)));
-  }
-  points = std::min(points, std::clamp<int64_t>(config.duration / kSecond, 250, 1'000));
-  request.options.series_step = SeriesStepFor(config.duration, static_cast<int>(points));
 }
 
 }  // namespace pubsim

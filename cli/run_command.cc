@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <filesystem>
 #include <iterator>
 #include <span>
 #include <utility>
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/outputs.h"
 #include "cli/report_files.h"
 #include "cli/scenario_arguments.h"
 #include "lab/parallel.h"
@@ -22,6 +24,36 @@ namespace pubsim {
 namespace {
 
 constexpr int kSparklinePoints = 240;
+
+// Asks for the series that plots and the store keep: every metric, in fine steps, unless this many runs of
+// the scenario would then take too much memory. It only adds to what the request asked for.
+void RecordSeries(const LoadedScenario& scenario, size_t runs, RunRequest& request) {
+  constexpr int64_t kMostNumbers = 10'000'000;
+  constexpr int64_t kFewestPoints = 60;
+  const config::Scenario& config = scenario.config;
+  // A subscription has about 90 columns of numbers, of which its first plots take 10. The others have 12.
+  const auto subscriptions = static_cast<int64_t>(runs * config.subscriptions.size());
+  const auto others = static_cast<int64_t>(runs * (config.topics.size() + config.publishers.size() +
+                                                   config.consumers.size() + config.dependencies.size()));
+  int64_t points = kMostNumbers / (1 + (90 * subscriptions) + (12 * others));
+
+  std::vector<Metric>& metrics = request.options.series_metrics;
+  if (points >= 4 * kFewestPoints) {
+    metrics.clear();
+  } else {
+    metrics.insert(metrics.end(),
+                   {Metric::kBacklog, Metric::kOldestUnackedAge, Metric::kExpiredAckDeadlines});
+    for (const Expectation& expectation : scenario.expectations) {
+      for (const Probe& probe : expectation.measure.probes) metrics.push_back(probe.metric);
+    }
+    std::ranges::sort(metrics);
+    metrics.erase(std::ranges::unique(metrics).begin(), metrics.end());
+    points = std::max(kFewestPoints,
+                      kMostNumbers / (1 + (3 * static_cast<int64_t>(metrics.size()) * subscriptions)));
+  }
+  points = std::min(points, std::clamp<int64_t>(config.duration / kSecond, 250, 1'000));
+  request.options.series_step = SeriesStepFor(config.duration, static_cast<int>(points));
+}
 
 class RunCommand : public Command {
  public:
@@ -64,12 +96,12 @@ class RunCommand : public Command {
   }
 
   absl::Status PrepareOutputs() {
-    if (database_path_ == "-") return absl::InvalidArgumentError("--db needs a file");
-    std::vector<std::string> in_use = {database_path_};
+    std::vector<std::filesystem::path> inputs;
     for (const OpenScenario& scenario : scenarios_) {
-      std::ranges::copy(scenario.document.Files(), std::back_inserter(in_use));
+      std::ranges::copy(scenario.document.Files(), std::back_inserter(inputs));
     }
-    absl::Status status = files_.Check(scenarios_.size() * seeds(), in_use);
+    absl::Status status = files_.CheckOptions(scenarios_.size() * seeds());
+    if (status.ok()) status = CheckOutputPaths(files_.Files(), inputs, database_path_);
     if (status.ok()) status = files_.CheckScenario(scenarios_.front().loaded.config);
     if (!status.ok() || database_path_.empty()) return status;
     absl::StatusOr<Store> store = Store::OpenToWrite(database_path_);

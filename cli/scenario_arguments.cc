@@ -10,21 +10,13 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
-#include "cli/console.h"
 #include "lab/parallel.h"
-#include "reports/store/store.h"
-#include "reports/writers/output_file.h"
 
 namespace pubsim {
 namespace {
 
 constexpr uint64_t kMostSeedsAtOnce = 100'000;
 constexpr uint64_t kMostJobsAtOnce = 1'024;
-
-bool IsNamedAsYaml(const std::filesystem::path& path) {
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
-  return extension == ".yaml" || extension == ".yml";
-}
 
 absl::StatusOr<std::vector<std::string>> ScenarioFilesBelow(const std::string& folder) {
   std::vector<std::string> files;
@@ -46,6 +38,11 @@ absl::StatusOr<std::vector<std::string>> ScenarioFilesBelow(const std::string& f
 }
 
 }  // namespace
+
+bool IsNamedAsYaml(const std::filesystem::path& path) {
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  return extension == ".yaml" || extension == ".yml";
+}
 
 Argument SetArgument(std::vector<std::string>& assignments) {
   return {"--set", "PATH=VALUE", "Change a setting; may be repeated", &assignments};
@@ -106,25 +103,6 @@ absl::StatusOr<std::vector<OpenScenario>> OpenScenarioFiles(std::span<const std:
   }
   if (!errors.empty()) return absl::InvalidArgumentError(errors);
   return scenarios;
-}
-
-absl::Status CheckReportPath(const std::string& path) {
-  if (path.empty() || path == "-") return absl::OkStatus();
-  std::error_code unknown;
-  if (std::filesystem::is_regular_file(path, unknown) && (IsNamedAsYaml(path) || Store::IsDatabase(path))) {
-    return absl::InvalidArgumentError(
-        fmt::format("{}: a report would replace this {}; give the report a file of its own", path,
-                    IsNamedAsYaml(path) ? "scenario" : "database"));
-  }
-  return CheckWritable(path);
-}
-
-absl::Status PrintWithJson(const std::string& text, const std::string& json_path, const std::string& json) {
-  if (json_path == "-") return Print(json);
-  // The file first, so that it is there even if the reader of the text has gone.
-  absl::Status status = json_path.empty() ? absl::OkStatus() : WriteWholeFile(json_path, json);
-  status.Update(Print(text));
-  return status;
 }
 
 }  // namespace pubsim

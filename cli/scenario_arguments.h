@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,8 @@ Argument SeedsArgument(std::optional<uint64_t>& seeds, std::string help);
 Argument JobsArgument(std::optional<uint64_t>& jobs);
 Argument JsonArgument(std::string& path);
 
+bool IsNamedAsYaml(const std::filesystem::path& path);
+
 // With the arguments of --set applied.
 absl::StatusOr<OpenScenario> OpenScenarioFile(const std::string& path,
                                               std::span<const std::string> assignments);
@@ -27,12 +30,5 @@ absl::StatusOr<OpenScenario> OpenScenarioFile(const std::string& path,
 absl::StatusOr<std::vector<OpenScenario>> OpenScenarioFiles(std::span<const std::string> paths,
                                                             std::span<const std::string> assignments,
                                                             int jobs = 0);
-
-// Whether a report can be written there without harm: `--json a.yaml b.yaml` must not destroy a.yaml. An
-// empty path asks for no report.
-absl::Status CheckReportPath(const std::string& path);
-
-// Writes what --json asked for, if anything, and prints the text unless the JSON took standard output.
-absl::Status PrintWithJson(const std::string& text, const std::string& json_path, const std::string& json);
 
 }  // namespace pubsim

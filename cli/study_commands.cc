@@ -1,11 +1,7 @@
-// `plan`, `sweep` and `hunt`, which differ only in what they ask of the lab; and `job`, which serves them on
-// a Dask worker.
+// `plan`, `sweep` and `hunt`, which differ only in what they ask of the lab.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <iostream>
-#include <iterator>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,15 +9,13 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/report_files.h"
+#include "cli/outputs.h"
 #include "cli/scenario_arguments.h"
-#include "lab/dask/dask_evaluator.h"
 #include "lab/study.h"
 #include "lab/study/found_scenario.h"
 #include "reports/analysis/wording.h"
 #include "reports/store/store.h"
 #include "reports/writers/html/html_report.h"
-#include "reports/writers/output_file.h"
 #include "reports/writers/study_json.h"
 #include "reports/writers/study_text.h"
 #include "scenarios/format/units.h"
@@ -63,7 +57,9 @@ class StudyCommand final : public Command {
     if (seed_) assignments_.push_back(fmt::format("seed={}", *seed_));
     const absl::StatusOr<OpenScenario> scenario = OpenScenarioFile(file_, assignments_);
     if (!scenario.ok()) return scenario.status();
-    if (absl::Status status = CheckFiles(*scenario); !status.ok()) return status;
+    if (absl::Status status = CheckOutputPaths(Outputs(), scenario->document.Files(), database_);
+        !status.ok())
+      return status;
 
     const absl::StatusOr<StudyResult> study = Study(*scenario);
     if (!study.ok()) return study.status();
@@ -73,17 +69,7 @@ class StudyCommand final : public Command {
 
  private:
   std::vector<OutputPath> Outputs() const {
-    std::vector<OutputPath> outputs = {
-        {"--json", json_}, {"--html", html_}, {"--csv", csv_}, {"--out", out_, /*holds_scenario=*/true}};
-    std::erase_if(outputs, [](const OutputPath& output) { return output.path.empty(); });
-    return outputs;
-  }
-
-  absl::Status CheckFiles(const OpenScenario& scenario) const {
-    std::vector<std::string> inputs;
-    for (const std::filesystem::path& file : scenario.document.Files()) inputs.push_back(file);
-    if (!database_.empty()) inputs.push_back(database_);
-    return CheckOutputPaths(Outputs(), inputs);
+    return {{"--json", json_}, {"--html", html_}, {"--csv", csv_}, {"--out", out_, /*holds_scenario=*/true}};
   }
 
   absl::Status ResumeFromDatabase(const OpenScenario& scenario, StudyOptions& options) {
@@ -128,13 +114,13 @@ class StudyCommand final : public Command {
   // Does all that it can, so that one full disk does not cost the whole study.
   absl::Status Report(const OpenScenario& scenario, const StudyResult& study) {
     absl::Status status = store_ ? store_->FinishStudy(study_id_, study) : absl::OkStatus();
-    if (!json_.empty()) status.Update(WriteWholeFile(json_, StudyJson(study)));
-    if (!html_.empty()) status.Update(WriteWholeFile(html_, StudyHtml(study)));
-    if (!csv_.empty()) status.Update(WriteWholeFile(csv_, StudyCsv(study)));
+    if (!json_.empty()) status.Update(WriteOutput(json_, StudyJson(study)));
+    if (!html_.empty()) status.Update(WriteOutput(html_, StudyHtml(study)));
+    if (!csv_.empty()) status.Update(WriteOutput(csv_, StudyCsv(study)));
     const bool has_scenario = study.found && (!study.plan || study.Passed());
     if (!out_.empty() && has_scenario) {
       const absl::StatusOr<std::string> yaml = FoundScenarioYaml(scenario, study, out_);
-      status.Update(yaml.ok() ? WriteWholeFile(out_, *yaml) : yaml.status());
+      status.Update(yaml.ok() ? WriteOutput(out_, *yaml) : yaml.status());
     }
     if (std::ranges::count(Outputs(), "-", &OutputPath::path) == 0)
       status.Update(Print(StudyText(study, OutputStyle())));
@@ -151,25 +137,6 @@ class StudyCommand final : public Command {
   std::optional<uint64_t> seed_, jobs_;
   std::optional<Store> store_;
   int64_t study_id_ = 0;
-};
-
-class JobCommand final : public Command {
- public:
-  Usage Describe() override {
-    return {
-        "job",
-        "Run one job of a study, read from standard input. Dask workers call this",
-        {},
-        "  pubsim sweep orders.yaml --scheduler tcp://scheduler:8786    Has each worker run `pubsim job`"};
-  }
-
-  absl::StatusOr<Outcome> Run() override {
-    const absl::StatusOr<std::string> reply =
-        ServeJobRequest(std::string(std::istreambuf_iterator<char>(std::cin), {}));
-    if (!reply.ok()) return reply.status();
-    if (absl::Status status = Print(*reply + "\n"); !status.ok()) return status;
-    return Outcome::kPassed;
-  }
 };
 
 }  // namespace
@@ -195,7 +162,5 @@ std::unique_ptr<Command> MakeHuntCommand() {
       "  pubsim hunt orders.yaml --out failure.yaml    Write a scenario that replays the failure\n"
       "  pubsim hunt orders.yaml --seed 2              Draw other schedules");
 }
-
-std::unique_ptr<Command> MakeJobCommand() { return std::make_unique<JobCommand>(); }
 
 }  // namespace pubsim

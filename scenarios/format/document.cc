@@ -149,8 +149,16 @@ absl::StatusOr<Document> Document::FromText(std::string_view text, const std::fi
 
 std::vector<std::filesystem::path> Document::Files() const {
   std::vector<std::filesystem::path> files = chain_;
-  ForEachAttachment(
-      tree_, [&files](const Path& /*path*/, const Value& name) { files.push_back(FileNamedBy(name)); });
+  const auto add = [&files](const Path& /*path*/, const Value& name) { files.push_back(FileNamedBy(name)); };
+  ForEachAttachment(tree_, add);
+  for (const char* study : {"plan", "sweep"}) {
+    for (const Value::Entry& axis : tree_[study]["vary"].entries()) {
+      const absl::StatusOr<Path> path = ParsePath(axis.key);
+      for (const Value& value : axis.value.items()) {
+        if (Value alone; path.ok() && alone.SetPath(*path, value).ok()) ForEachAttachment(alone, add);
+      }
+    }
+  }
   return files;
 }
 

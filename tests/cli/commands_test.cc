@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -12,6 +13,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #include "cli/commands.h"
 #include "cli/starters.h"
@@ -163,27 +165,81 @@ TEST_F(CommandLine, AnUnwritablePathIsReportedBeforeTheRun) {
   EXPECT_THAT(run.err, HasSubstr("absent/out.json"));
 }
 
+constexpr const char* kSmallStudies =
+    "extends: good.yaml\nsweep: {vary: {consumers.workers.replicas: [2]}, seeds: 1}\n"
+    "plan: {vary: {consumers.workers.replicas: [2]}, seeds: 1}\nhunt: {runs: 1}\n";
+constexpr std::array kCommandsThatRun = {
+    "run study.yaml",  "explain study.yaml", "compare study.yaml good.yaml --seeds 2",
+    "plan study.yaml", "sweep study.yaml",   "hunt study.yaml"};
+
 TEST_F(CommandLine, AnInterruptLeavesTheOldFile) {
+  folder().Write("study.yaml",
+                 std::string(kSmallStudies) + "duration: 3000d\npublishers: {source: {rate: 1/s}}\n");
   folder().Write("out.json", "old");
-  const ShellResult run =
-      Shell("timeout --preserve-status --signal INT 0.5 " + std::string(kEndlessRun) + " --json out.json");
-  EXPECT_EQ(run.status, 128 + SIGINT);
-  EXPECT_EQ(folder().Read("out.json"), "old");
-  EXPECT_EQ(FileCount(), 3);
+  for (const char* command : kCommandsThatRun) {
+    for (const int signal : {SIGINT, SIGTERM}) {
+      const ShellResult run = Shell("timeout --foreground --preserve-status --signal " +
+                                    std::to_string(signal) + " 0.3 pubsim " + command + " --json out.json");
+      EXPECT_EQ(run.status, 128 + signal) << command << run.err;
+      EXPECT_EQ(folder().Read("out.json"), "old") << command;
+      EXPECT_EQ(FileCount(), 4) << command;
+    }
+  }
+}
+
+// Two pipes hold the command between its first file and its second.
+TEST_F(CommandLine, AnInterruptAmongTheFilesFinishesThemAndStillEndsAScript) {
+  const ShellResult run = Shell(
+      "mkfifo first second; pubsim run good.yaml --json first --junit second --markdown last.md &\n"
+      "cat first; kill -TERM $!; cat second; wait $!");
+  EXPECT_EQ(run.status, 128 + SIGTERM);
+  EXPECT_THAT(folder().Read("last.md"), HasSubstr("small"));
 }
 
 TEST_F(CommandLine, AFullDiskLeavesTheOldFile) {
+  Shell("pubsim run good.yaml --db runs.db");
   folder().Write("out.json", "old");
-  const ShellResult run = Shell("(ulimit -f 1; pubsim run good.yaml --json out.json > /dev/null)");
-  EXPECT_EQ(run.status, 3);
-  EXPECT_EQ(folder().Read("out.json"), "old");
-  EXPECT_EQ(FileCount(), 3);
+  for (const char* command : {"run good.yaml", "report runs.db"}) {
+    const ShellResult run =
+        Shell("(ulimit -f 1; pubsim " + std::string(command) + " --json out.json > /dev/null)");
+    EXPECT_EQ(run.status, 3) << command;
+    EXPECT_THAT(run.err, HasSubstr("out.json"));
+    EXPECT_EQ(folder().Read("out.json"), "old");
+    EXPECT_EQ(FileCount(), 4);
+  }
 }
 
-TEST_F(CommandLine, AClosedPipeStillGetsTheFilesWritten) {
-  const ShellResult run = Shell("exec 3> >(true); wait $!; pubsim run . --json out.json >&3");
-  EXPECT_EQ(run.err, "");
-  EXPECT_EQ(nlohmann::json::parse(folder().Read("out.json")).size(), 2);
+TEST_F(CommandLine, AClosedPipeEndsItQuietlyWithTheFilesWritten) {
+  folder().Write("study.yaml", kSmallStudies);
+  Shell("pubsim run good.yaml --db runs.db");
+  std::vector<std::string> commands = {"run .", "run good.yaml --html -", "sweep study.yaml --csv -",
+                                       "report runs.db"};
+  commands.insert(commands.end(), kCommandsThatRun.begin(), kCommandsThatRun.end());
+  const std::string closed = "rm -f out.*; exec 3> >(true); wait $!; env --default-signal=PIPE pubsim ";
+  for (const std::string& command : commands) {
+    const ShellResult run = Shell(closed + command + " --json out.json >&3; exit $?");
+    EXPECT_EQ(run.status, 128 + SIGPIPE) << command;
+    EXPECT_EQ(run.err, "") << command;
+    EXPECT_TRUE(nlohmann::json::accept(folder().Read("out.json"))) << command;
+  }
+  Shell(closed + "report runs.db --json - --html out.html >&3");
+  EXPECT_THAT(folder().Read("out.html"), HasSubstr("</html>"));
+}
+
+TEST_F(CommandLine, NoOutputReplacesAFileThatTheScenarioReads) {
+  const std::string load = "time,rate\n0,1\n";
+  folder().Write("load.csv", load);
+  folder().Write("study.yaml",
+                 std::string(kSmallStudies) + "publishers: {source: {rate: {file: load.csv}}}\n");
+  for (const char* command : kCommandsThatRun) {
+    EXPECT_EQ(Shell("pubsim " + std::string(command) + " --json ./load.csv").status, 2) << command;
+    EXPECT_EQ(folder().Read("load.csv"), load) << command;
+  }
+  folder().Write("varied.yaml",
+                 "extends: good.yaml\nsweep: {vary: {publishers.source.rate: [{file: load.csv}]}}\n");
+  EXPECT_EQ(Shell("pubsim sweep varied.yaml --csv load.csv").status, 2);
+  EXPECT_EQ(folder().Read("load.csv"), load);
+  EXPECT_EQ(Shell("pubsim sweep study.yaml --db -").status, 2);
 }
 
 TEST_F(CommandLine, ColourAndProgressNeedATerminal) {
