@@ -115,8 +115,7 @@ absl::Status RunInProgress::AdvanceTo(Time time) {
   std::optional<Timeline>& timeline = state_->timeline;
   while (timeline && timeline->NextPause() <= std::min(time, state_->scenario.config.duration)) {
     if (absl::Status status = simulation.AdvanceTo(timeline->NextPause()); !status.ok()) return status;
-    const Measurements measured = simulation.Measure();
-    timeline->Record([&measured](Metric metric, int subject) { return measured.Of(metric, subject); });
+    timeline->Record([&](Metric metric, int subject) { return simulation.Summarize(metric, subject); });
   }
   return simulation.AdvanceTo(time);
 }

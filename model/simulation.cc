@@ -171,6 +171,10 @@ Time Simulation::now() const { return world_->stage.clock.now(); }
 
 bool Simulation::AnyProbeBroke() const { return world_->stage.observer.AnyProbeBroke(); }
 
+Summary Simulation::Summarize(Metric metric, int subject) const {
+  return world_->stage.observer.Summarize(metric, subject);
+}
+
 Measurements Simulation::Measure() const { return world_->Measure(); }
 
 }  // namespace pubsim

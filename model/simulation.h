@@ -34,7 +34,8 @@ class Simulation {
   // Whether some probe's condition has failed for good. It is cheap: ask between slices to stop early.
   bool AnyProbeBroke() const;
 
-  // Everything so far.
+  // One metric so far, and everything so far.
+  Summary Summarize(Metric metric, int subject) const;
   Measurements Measure() const;
 
  private:

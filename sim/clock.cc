@@ -1,6 +1,7 @@
 #include "sim/clock.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "sim/prefetch.h"
 
@@ -8,6 +9,8 @@ namespace pubsim {
 
 Clock::Event* Clock::Grow() {
   outgrows_cache_ = events_.size() > 4'000;
+  free_.emplace_back();
+  free_end_ = free_.data();
   return &events_.emplace_back();
 }
 
@@ -16,12 +19,12 @@ void Clock::PlaceFar(Event* event) {
 }
 
 void Clock::InsertInOrder(Event*& last, Event* event, Time behind) {
-  if (last->time <= behind) {
-    Append(last, event);
-    return;
-  }
   Event* before = last;
-  while (before->next->time <= behind) before = before->next;
+  if (last->time <= behind) {
+    last = event;
+  } else {
+    while (before->next->time <= behind) before = before->next;
+  }
   event->next = std::exchange(before->next, event);
 }
 
@@ -30,73 +33,77 @@ bool Clock::BringNearer(Time limit) {
   if (far_.empty() || far_.begin()->first >= limit) return false;
   const auto turn = far_.extract(far_.begin());
   cursor_ = turn.key();
-  for (const auto& [time, event] : turn.mapped()) wheels_[1].Stack(SlotOf(time, 1), event);
+  for (const auto& [time, event] : turn.mapped()) later_.Stack(SlotOf(time, 1), event);
   return true;
 }
 
-// With the lowest wheel empty, spreads the second's earliest slot over it.
+// With the lowest wheel empty, brings events a step nearer. False if none is left before the limit.
 bool Clock::Cascade(Time limit) {
-  Wheel& wheel = wheels_[1];
-  if (wheel.occupied_words == 0 && !BringNearer(limit)) return false;
-  const uint64_t slot = wheel.First();
+  const uint64_t from = SlotOf(cursor_, 1);
+  const auto* found = static_cast<const bool*>(std::memchr(&later_.occupied[from], 1, kLaterSlots - from));
+  if (found == nullptr) return BringNearer(limit);
+  const auto slot = static_cast<uint64_t>(found - later_.occupied.data());
   const Time start = (cursor_ >> kBitsBelow[2] << kBitsBelow[2]) + static_cast<Time>(slot << kBitsBelow[1]);
   if (start >= limit) return false;
   cursor_ = start;
-  Event* event = wheel.slots[slot];
-  wheel.VacateFirst(slot);
-  while (event != nullptr) {
+  later_.occupied[slot] = false;
+  for (Event* event = std::exchange(later_.slots[slot], nullptr); event != nullptr;) {
     Event* older = event->next;
-    if (outgrows_cache_) {
-      Prefetch<7>(event->target);
-      Prefetch<2>(event->data);
-    }
+
     PlaceNear(event, event->time - 1);  // The newest come first, so each goes ahead of its instant.
     event = older;
   }
-  if (outgrows_cache_) ahead_ = wheel.slots[(slot + 1) % kMostSlots];
+  if (outgrows_cache_) Prefetch<2>(ahead_ = later_.slots[(slot + 1) % kLaterSlots]);
   return true;
 }
 
-void Clock::Fire(Event* event) {
-  event->next = free_;
-  free_ = event;
-  event->fire(event->target, event->argument);
+// For one later event as each fires, since a processor drops requests that come in a burst.
+void Clock::FetchAhead() {
+  Prefetch<11>(ahead_->target);
+  Prefetch<2>(ahead_->data);
+  ahead_ = ahead_->next;
+  Prefetch<2>(ahead_);
 }
 
+// A closer that is added meanwhile waits for the events that have been scheduled for now.
 void Clock::CloseInstant() {
-  Event* last = std::exchange(closing_, nullptr);
-  for (Event* event = std::exchange(last->next, nullptr); event != nullptr;)
-    Fire(std::exchange(event, event->next));
+  const size_t count = closers_.size();
+  for (size_t i = 0; i < count; ++i) closers_[i].second(closers_[i].first);
+  if (closers_.size() == count) [[likely]] {
+    closers_.clear();
+  } else {
+    closers_.erase(closers_.begin(), closers_.begin() + static_cast<ptrdiff_t>(count));
+  }
 }
 
 int64_t Clock::RunUntil(Time limit, int64_t max_events) {
-  Wheel& wheel = wheels_[0];
   while (max_events > 0) {
-    if (wheel.occupied_words == 0) {
-      if (closing_ != nullptr) {
+    if (near_.occupied_words == 0) [[unlikely]] {
+      if (!closers_.empty()) {
         CloseInstant();
       } else if (!Cascade(limit)) {
         break;
       }
       continue;
     }
-    const uint64_t slot = wheel.First();
-    Event* last = wheel.slots[slot];
+    const uint64_t slot = near_.First();
+    Event* last = near_.slots[slot];
     Event* event = last->next;
-    if (closing_ != nullptr && event->time != now_) {
+    if (!closers_.empty() && event->time != now_) {
       CloseInstant();
       continue;
     }
     if (event->time >= limit) break;
-    if (event == last) {
-      wheel.VacateFirst(slot);
+    if (event == last) [[likely]] {
+      near_.VacateFirst(slot);
     } else {
       last->next = event->next;
     }
     now_ = event->time;
     --max_events;
-    if (ahead_ != nullptr) Prefetch<1>(ahead_ = ahead_->next);
-    Fire(event);
+    if (ahead_ != nullptr) FetchAhead();
+    *free_end_++ = event;
+    event->fire(event->target, event->argument);
   }
   if (max_events > 0) now_ = std::max(now_, limit);
   return max_events;

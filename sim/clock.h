@@ -22,8 +22,13 @@ class Clock {
  public:
   // Events at or after the horizon are discarded, so scheduling one for kNever costs nothing.
   explicit Clock(Time horizon) : horizon_(horizon) {}
+  Clock(const Clock&) = delete;
+  Clock& operator=(const Clock&) = delete;
+  ~Clock() = default;
 
   Time now() const { return now_; }
+  // Whether so many events are waiting that what they touch will have left the cache.
+  bool outgrows_cache() const { return outgrows_cache_; }
   int64_t footprint() const { return static_cast<int64_t>(events_.size() * sizeof(Event)); }
 
   // `time` is now or later.
@@ -37,16 +42,16 @@ class Clock {
   }
   // The same, naming memory that the event will need, so that it is in the cache by then.
   template <auto Method, class Target, class Argument>
-  void AfterTouching(const void* data, Duration delay, Target* target, Argument argument) {
-    if (now_ + delay >= horizon_) return;
-    Event* event = NewEvent<Method>(now_ + delay, target, argument);
+  void AtTouching(const void* data, Time time, Target* target, Argument argument) {
+    if (time >= horizon_) return;
+    Event* event = NewEvent<Method>(time, target, argument);
     event->data = data;
     Place(event);
   }
   // Once no other event of this instant is left.
   template <auto Method, class Target>
   void AtEndOfInstant(Target* target) {
-    Append(closing_, NewEvent<Method>(now_, target));
+    closers_.emplace_back(target, [](void* object) { (static_cast<Target*>(object)->*Method)(); });
   }
 
   // Fires the events before `limit`, and moves the clock there. It stops short after `max_events`, and
@@ -67,11 +72,12 @@ class Clock {
   // circle, held by its last event. One of the second is a stack, so that adding to it touches no other
   // event. Past those, a second or more away, events wait in arrays.
   static constexpr std::array kBitsBelow = {8, 18, 30};
-  static constexpr uint64_t kMostSlots = 4'096;
-  struct Wheel {
+  static constexpr uint64_t kNearSlots = 1 << (kBitsBelow[1] - kBitsBelow[0]);
+  static constexpr uint64_t kLaterSlots = 1 << (kBitsBelow[2] - kBitsBelow[1]);
+  struct NearWheel {
     uint64_t First() const {
-      const uint64_t word = __builtin_ctzll(occupied_words);
-      return (word * 64) + __builtin_ctzll(occupied[word]);
+      const uint64_t word = static_cast<unsigned>(__builtin_ctzll(occupied_words));
+      return (word * 64) + static_cast<unsigned>(__builtin_ctzll(occupied[word]));
     }
     void Occupy(uint64_t slot) {
       occupied[slot / 64] |= uint64_t{1} << (slot % 64);
@@ -83,29 +89,26 @@ class Clock {
       word &= word - 1;
       occupied_words &= occupied_words - static_cast<uint64_t>(word == 0);
     }
+    uint64_t occupied_words = 0;
+    std::array<uint64_t, kNearSlots / 64> occupied{};
+    std::array<Event*, kNearSlots> slots{};
+  };
+  struct LaterWheel {
     void Stack(uint64_t slot, Event* event) {
-      Occupy(slot);
+      occupied[slot] = true;
       event->next = std::exchange(slots[slot], event);
     }
-    uint64_t occupied_words = 0;
-    std::array<uint64_t, kMostSlots / 64> occupied{};
-    std::array<Event*, kMostSlots> slots{};
+    std::array<bool, kLaterSlots> occupied{};
+    std::array<Event*, kLaterSlots> slots{};
   };
 
   static constexpr uint64_t SlotOf(Time time, int wheel) {
     return (time & ((Time{1} << kBitsBelow[wheel + 1]) - 1)) >> kBitsBelow[wheel];
   }
-  static void Append(Event*& last, Event* event) {
-    event->next = event;
-    if (last != nullptr) std::swap(event->next, last->next);
-    last = event;
-  }
-
   template <auto Method, class Target, class... Argument>
   Event* NewEvent(Time time, Target* target, Argument... argument) {
     static_assert(sizeof...(Argument) <= 1);
-    Event* event = free_ != nullptr ? free_ : Grow();
-    free_ = event->next;
+    Event* event = free_end_ != free_.data() ? *--free_end_ : Grow();
     event->time = time;
     event->fire = [](void* object, [[maybe_unused]] uint64_t word) {
       (static_cast<Target*>(object)->*Method)(std::bit_cast<Argument>(word)...);
@@ -122,8 +125,8 @@ class Clock {
     const Time differing = event->time ^ cursor_;
     if (differing >= Time{1} << kBitsBelow[2]) [[unlikely]] {
       PlaceFar(event);
-    } else if (differing >= Time{1} << kBitsBelow[1]) {
-      wheels_[1].Stack(SlotOf(event->time, 1), event);
+    } else if (differing >= Time{1} << kBitsBelow[1]) [[likely]] {
+      later_.Stack(SlotOf(event->time, 1), event);
     } else {
       PlaceNear(event, event->time);
     }
@@ -131,11 +134,11 @@ class Clock {
   // It goes behind the events up to this time.
   void PlaceNear(Event* event, Time behind) {
     const uint64_t slot = SlotOf(event->time, 0);
-    Event*& last = wheels_[0].slots[slot];
+    Event*& last = near_.slots[slot];
     if (last != nullptr) [[unlikely]] {
       InsertInOrder(last, event, behind);
     } else {
-      wheels_[0].Occupy(slot);
+      near_.Occupy(slot);
       last = event->next = event;
     }
   }
@@ -145,18 +148,22 @@ class Clock {
   [[gnu::noinline]] static void InsertInOrder(Event*& last, Event* event, Time behind);
   bool Cascade(Time limit);
   [[gnu::noinline]] bool BringNearer(Time limit);
-  void Fire(Event* event);
+
   void CloseInstant();
+  void FetchAhead();
 
   Time now_ = 0;
   Time cursor_ = 0;
   Time horizon_;
-  Event* free_ = nullptr;
-  Event* closing_ = nullptr;      // A circle too.
-  const Event* ahead_ = nullptr;  // Walks the next stack, a step for each event, to bring it into the cache.
-  std::deque<Event> events_;
+  // A stack with room for every event. Unlike a linked one, it can be emptied without reading any of them.
+  std::vector<Event*> free_;
+  Event** free_end_ = free_.data();
+  std::vector<std::pair<void*, void (*)(void*)>> closers_;
+  const Event* ahead_ = nullptr;  // In the next stack: the first whose memory has not been asked for.
   bool outgrows_cache_ = false;
-  std::array<Wheel, 2> wheels_;
+  NearWheel near_;
+  LaterWheel later_;
+  std::deque<Event> events_;
   // By the turn of the second wheel in which they fall, each with its time.
   std::map<Time, std::vector<std::pair<Time, Event*>>> far_;
 };

@@ -17,6 +17,7 @@ class Ring {
   size_t size() const { return end_ - first_; }
   uint64_t first_number() const { return first_; }
   uint64_t end_number() const { return end_; }
+  bool Spans(uint64_t number) const { return number >= first_ && number < end_; }
 
   T& operator[](uint64_t number) { return cells_[number & mask_]; }
   const T& operator[](uint64_t number) const { return cells_[number & mask_]; }
@@ -34,13 +35,6 @@ class Ring {
   }
   T PopFront() { return std::move((*this)[first_++]); }
 
-  // Moves the front to the back.
-  void Rotate() {
-    (*this)[end_] = (*this)[first_];
-    ++first_;
-    ++end_;
-  }
-
   // Empties it. The next element pushed at the back gets this number.
   void Restart(uint64_t number = 0) { first_ = end_ = number; }
 
@@ -53,7 +47,8 @@ class Ring {
 
   [[gnu::noinline, gnu::cold]] void Grow() {
     const uint64_t capacity = std::max<uint64_t>(2, 2 * size());
-    Cells cells = std::make_unique<T[]>(capacity);  // NOLINT(*-avoid-c-arrays)
+    // Cells are not cleared, so a long ring takes memory only as it fills.
+    Cells cells = std::make_unique_for_overwrite<T[]>(capacity);  // NOLINT(*-avoid-c-arrays)
     for (uint64_t number = first_; number != end_; ++number) {
       cells[number & (capacity - 1)] = std::move((*this)[number]);
     }

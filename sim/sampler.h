@@ -25,8 +25,6 @@ class Sampler {
     return static_cast<int64_t>(knot.value + (knot.rise * within));
   }
 
-  bool IsConstant() const { return knots_.empty(); }
-
  private:
   // The quantile function is cut into cells, and a straight line stands for each. A cell where the line would
   // be off by over one part in 10,000 (the tails, and corners) is marked by a negative rise, and worked out.

@@ -6,6 +6,7 @@
 #include <deque>
 #include <memory>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "sim/prefetch.h"
@@ -22,50 +23,40 @@ void Overwrite(T& record, const Arguments&... arguments) {
   std::construct_at(&record, arguments...);
 }
 
-// A stack that is given room ahead of time, so that a push needs no check.
-template <class T>
-class FreeList {
- public:
-  bool empty() const { return size_ == 0; }
-  void MakeRoomForOneMore() { cells_.emplace_back(); }
-  void Push(T value) { cells_[size_++] = value; }
-  T Top() const { return cells_[size_ - 1]; }
-  T Pop() { return cells_[--size_]; }
-
- private:
-  std::vector<T> cells_;
-  size_t size_ = 0;
-};
-
 // Records named by a small number. Adding one may move the others.
 template <class T>
 class Slab {
  public:
   // The record is as its last user left it.
   uint32_t Add() {
-    if (free_.empty()) return Grow();
-    const uint32_t slot = free_.Pop();
-    if (!free_.empty()) Prefetch<2>(&records_[free_.Top()]);
+    if (free_ == kNoSlot) [[unlikely]] {
+      return Grow();
+    }
+    const uint32_t slot = std::exchange(free_, cells_[free_].next_free);
+    if (free_ != kNoSlot) Prefetch<2>(&cells_[free_]);
     return slot;
   }
-  void Remove(uint32_t slot) { free_.Push(slot); }
+  void Remove(uint32_t slot) { cells_[slot].next_free = std::exchange(free_, slot); }
   void Clear() { *this = {}; }
 
-  T& operator[](uint32_t slot) { return records_[slot]; }
-  const T& operator[](uint32_t slot) const { return records_[slot]; }
+  T& operator[](uint32_t slot) { return cells_[slot]; }
+  const T& operator[](uint32_t slot) const { return cells_[slot]; }
 
   // Slots run up to here, removed ones among them.
-  uint32_t extent() const { return static_cast<uint32_t>(records_.size()); }
+  uint32_t extent() const { return static_cast<uint32_t>(cells_.size()); }
 
  private:
+  struct Cell : T {
+    uint32_t next_free = kNoSlot;
+  };
+
   [[gnu::noinline, gnu::cold]] uint32_t Grow() {
-    records_.emplace_back();
-    free_.MakeRoomForOneMore();
+    cells_.emplace_back();
     return extent() - 1;
   }
 
-  std::vector<T> records_;
-  FreeList<uint32_t> free_;
+  uint32_t free_ = kNoSlot;
+  std::vector<Cell> cells_;
 };
 
 // Records named by their address.
@@ -73,19 +64,27 @@ template <class T>
 class Pool {
  public:
   // The record is as its last user left it, so its vectors keep their room.
-  T* Take() { return free_.empty() ? Grow() : free_.Pop(); }
-  void Return(T* record) { free_.Push(record); }
-
-  int64_t footprint() const { return static_cast<int64_t>(records_.size() * sizeof(T)); }
-
- private:
-  [[gnu::noinline, gnu::cold]] T* Grow() {
-    free_.MakeRoomForOneMore();
-    return &records_.emplace_back();
+  T* Take() {
+    Node* node = free_ != nullptr ? free_ : Grow();
+    free_ = node->next_free;
+    return node;
+  }
+  void Return(T* record) {
+    Node* node = static_cast<Node*>(record);
+    node->next_free = std::exchange(free_, node);
   }
 
-  FreeList<T*> free_;
-  std::deque<T> records_;
+  int64_t footprint() const { return static_cast<int64_t>(nodes_.size() * sizeof(Node)); }
+
+ private:
+  struct Node : T {
+    Node* next_free = nullptr;
+  };
+
+  [[gnu::noinline, gnu::cold]] Node* Grow() { return &nodes_.emplace_back(); }
+
+  Node* free_ = nullptr;
+  std::deque<Node> nodes_;
 };
 
 }  // namespace pubsim

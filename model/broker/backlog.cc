@@ -17,6 +17,17 @@ Backlog::Backlog(const Clock& clock, Meters& meters, Topic& topic, int regions)
   for (int region = 0; region < regions; ++region) parts_[region].log = &topic.log(region);
 }
 
+void Backlog::FindOldest() {
+  const Place place = OldestPlace();
+  SetOldest(place, size() == 0 ? kNever : (*this)[place].publish_time);
+}
+
+void Backlog::SetOldest(Place place, Time publish_time) {
+  an_oldest_ = place;
+  oldest_ = publish_time;
+  meters_.gauge(Metric::kOldestUnackedAge).SetOrigin(clock_.now(), oldest_);
+}
+
 Place Backlog::OldestPlace() const {
   Place oldest;
   Time published = kNever;

@@ -37,21 +37,18 @@ class Backlog {
   [[gnu::noinline]] Place OldestPlace() const;
 
   void Add(Place place, const StoredMessage& stored) {
-    parts_[place.region].unsettled.Insert(place.position);
-    log(place.region).Hold(place.position);
+    // One hold on the log does for a whole block of the set.
+    if (parts_[place.region].unsettled.Insert(place.position)) log(place.region).Hold(place.position);
     meters_.Move(Metric::kBacklog, 1);
     meters_.Move(Metric::kBacklogBytes, stored.message.size);
-    if (stored.publish_time < oldest_) SetOldest(stored.publish_time);
+    if (stored.publish_time < oldest_) SetOldest(place, stored.publish_time);
   }
 
-  void Remove(Place place, const StoredMessage& stored) {
-    parts_[place.region].unsettled.Erase(place.position);
-    log(place.region).Release(place.position);
+  void Remove(Place place, const Message& message) {
+    if (parts_[place.region].unsettled.Erase(place.position)) log(place.region).Release(place.position);
     meters_.Move(Metric::kBacklog, -1);
-    meters_.Move(Metric::kBacklogBytes, -int64_t{stored.message.size});
-    if (stored.publish_time == oldest_) {
-      SetOldest(size() == 0 ? kNever : (*this)[OldestPlace()].publish_time);
-    }
+    meters_.Move(Metric::kBacklogBytes, -int64_t{message.size});
+    if (place == an_oldest_) FindOldest();
   }
 
  private:
@@ -60,15 +57,14 @@ class Backlog {
     NumberSet unsettled;
   };
 
-  void SetOldest(Time publish_time) {
-    oldest_ = publish_time;
-    meters_.gauge(Metric::kOldestUnackedAge).SetOrigin(clock_.now(), oldest_);
-  }
+  [[gnu::noinline]] void FindOldest();
+  [[gnu::noinline]] void SetOldest(Place place, Time publish_time);
 
   const Clock& clock_;
   Meters& meters_;
   std::vector<Part> parts_;
   Time oldest_ = kNever;
+  Place an_oldest_;  // Others may have been published in the same instant.
   int regions_;
 };
 

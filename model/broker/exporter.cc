@@ -54,7 +54,7 @@ void Exporter::OnWritten(Batch* batch) {
     if (!errors.empty()) {
       result = Result::kDestinationError;
     } else if (stage_.poison.Chokes(message, subscription_.index(), "") ||
-               misfit_key.Chance(message.event, misfit_share_)) {
+               misfit_key.Chance(message.event(), misfit_share_)) {
       result = misfits_back_off_ ? Result::kRefused : Result::kRefusedWithoutBackoff;
     }
     subscription_.Exported(delivery, result);

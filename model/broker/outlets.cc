@@ -4,8 +4,8 @@ namespace pubsim {
 
 uint32_t Outlets::Add(Outlet::Kind kind, int region) {
   const uint32_t slot = outlets_.Add();
-  outlets_[slot] = {.kind = kind,
-                    .region = region,
+  outlets_[slot] = {.region = region,
+                    .kind = kind,
                     .openings = outlets_[slot].openings + 1,
                     .number = kind == Outlet::Kind::kStream ? streams_++ : -1};
   return slot;

@@ -26,7 +26,7 @@ class RateLimit {
 };
 
 // QUOTA-10.
-constexpr int64_t QuotaBytes(int64_t bytes) { return std::max<int64_t>(1, (bytes + 999) / 1'000) * 1'000; }
+constexpr int64_t QuotaBytes(int64_t bytes) { return bytes <= 1'000 ? 1'000 : (bytes + 999) / 1'000 * 1'000; }
 
 // One quota in one region. Use is always measured; it is limited only if the scenario enforces quotas.
 class QuotaMeter {

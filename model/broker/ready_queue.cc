@@ -28,6 +28,14 @@ void ReadyQueue::MakeReady(uint32_t slot) {
   parts_[ticket.region].ready.push({rank, next_turn_++, ticket.position, slot});
 }
 
+// Moves the cursor on to an unsettled message. False if it got to the end of the log.
+bool ReadyQueue::SkipSettled(int region) {
+  TopicLog::Position& cursor = parts_[region].cursor;
+  const TopicLog::Position end = backlog_.log(region).end();
+  cursor = std::min(backlog_.unsettled(region).NextFrom(cursor), end);
+  return cursor < end;
+}
+
 // Entries stay in the heap when a late ack settles their message, and are thrown out here.
 bool ReadyQueue::IsTicketNext(Part& part) {
   for (; !part.ready.empty(); part.ready.pop(), --entries_) {

@@ -33,12 +33,12 @@ class ReadyQueue {
   void Disown(Ticket& ticket) const { ticket.first_serial = next_serial_; }
 
   // Gives a message a ticket, out of turn if the cursor has not reached it.
-  uint32_t Issue(Place place, const StoredMessage& stored) {
+  uint32_t Issue(Place place, const Message& message) {
     Part& part = parts_[place.region];
     const uint32_t slot = tickets_.Add();
     ++issued_;
-    Overwrite(tickets_[slot], place, stored, next_serial_, part.sent_before.Contains(place.position));
-    if (place.position < part.cursor) {
+    Overwrite(tickets_[slot], place, message, next_serial_, part.sent_before.Contains(place.position));
+    if (place.position < part.cursor) [[unlikely]] {
       index_.clear();
     } else {
       part.cursor = place.position + 1;
@@ -59,16 +59,18 @@ class ReadyQueue {
   // The next message of this region, or NumberSet::kNone.
   TopicLog::Position Peek(int region) {
     Part& part = parts_[region];
-    const TopicLog::Position end = backlog_.log(region).end();
-    if (part.cursor < end && !backlog_.Contains({part.cursor, region}))
-      part.cursor = std::min(backlog_.unsettled(region).NextFrom(part.cursor), end);
-    if (!part.ready.empty() && IsTicketNext(part)) return part.ready.top().position;
-    return part.cursor < end ? part.cursor : NumberSet::kNone;
+    const bool has_unsent = backlog_.Contains({part.cursor, region}) || SkipSettled(region);
+    if (!part.ready.empty() && IsTicketNext(part)) [[unlikely]] {
+      return part.ready.top().position;
+    }
+    return has_unsent ? part.cursor : NumberSet::kNone;
   }
   // The ticket of the message that Peek has just named.
-  uint32_t Take(Place place, const StoredMessage& stored) {
+  uint32_t Take(Place place, const Message& message) {
     Part& part = parts_[place.region];
-    if (place.position == part.cursor) return Issue(place, stored);
+    if (place.position == part.cursor) [[likely]] {
+      return Issue(place, message);
+    }
     const uint32_t slot = part.ready.top().slot;
     part.ready.pop();
     --entries_;
@@ -93,6 +95,7 @@ class ReadyQueue {
     NumberSet sent_before;  // Messages that a seek took the ticket from, or brought back.
   };
 
+  [[gnu::noinline]] bool SkipSettled(int region);
   [[gnu::noinline]] bool IsTicketNext(Part& part);
 
   const Backlog& backlog_;

@@ -75,9 +75,9 @@ void Subscription::Admit(Place place, const StoredMessage& stored, bool is_new) 
 
 // Gives a message its ticket at once, instead of when the cursor gets to it.
 void Subscription::Track(Place place, uint32_t deliveries) {
-  const uint32_t slot = tickets_.Issue(place, backlog_[place]);
-  tickets_[slot].deliveries += deliveries;
   const Message& message = backlog_[place].message;
+  const uint32_t slot = tickets_.Issue(place, message);
+  tickets_[slot].deliveries += deliveries;
   if (settings_->enable_message_ordering && message.has_key()) {
     book_.Note(ExampleKind::kDeepestKey, message, keys_.Join(slot, message.topic_wide_key()));
   }
@@ -96,19 +96,19 @@ void Subscription::Replay(Place place, ReplayReason reason) {
 }
 
 // Of a message without a ticket. `detail` is a DropReason, or a dead letter's delivery count.
-void Subscription::Settle(Place place, const StoredMessage& stored, Step how, int64_t detail) {
+void Subscription::Settle(Place place, const Message& message, Step how, int64_t detail) {
   const auto [counter, loss] = MetricsOfSettling(how);
-  backlog_.Remove(place, stored);
+  backlog_.Remove(place, message);
   meters_.Count(counter);
-  stage_.observer.Fold(how, index_, stored.message);
+  stage_.observer.Fold(how, index_, message);
   if (stage_.observer.is_watched()) [[unlikely]] {
-    Transition settled = TransitionOf(how, index_, place, stored.message);
+    Transition settled = TransitionOf(how, index_, place, message);
     settled.attempt = how == Step::kDeadLettered ? static_cast<int>(detail) : 0;
     settled.value = how == Step::kDropped ? detail : 0;
     stage_.observer.Tell(settled);
   }
-  if (book_.IsUnfinished(stored.message)) [[unlikely]] {
-    KeepUnfinished(place, stored, loss);
+  if (book_.IsUnfinished(message)) [[unlikely]] {
+    KeepUnfinished(place, loss);
   }
   if (bill_ != nullptr) bill_->BacklogChanged(place, -1, false);
 }
@@ -118,7 +118,7 @@ void Subscription::Close(uint32_t slot, Step how, int64_t detail) {
   const Place place = tickets_[slot].place();
   const uint32_t key = tickets_[slot].key;
   Retire(slot);
-  Settle(place, backlog_[place], how, detail);
+  Settle(place, backlog_[place].message, how, detail);
   if (key != kNoSlot) ReviewKey(key);
 }
 
@@ -145,11 +145,12 @@ void Subscription::Drop(Place place, DropReason reason) {
   if (const uint32_t slot = tickets_.TicketOf(place); slot != kNoSlot) {
     Close(slot, Step::kDropped, static_cast<int64_t>(reason));
   } else {
-    Settle(place, backlog_[place], Step::kDropped, static_cast<int64_t>(reason));
+    Settle(place, backlog_[place].message, Step::kDropped, static_cast<int64_t>(reason));
   }
 }
 
-void Subscription::KeepUnfinished(Place place, const StoredMessage& stored, Metric loss) {
+void Subscription::KeepUnfinished(Place place, Metric loss) {
+  const StoredMessage stored = backlog_[place];
   Time elsewhere = 0;
   if (loss == Metric::kLostDeadLettered) {  // DLQ-7
     Topic& dead_letters = topics_[stage_.topic_named(settings_->dead_letter_policy->dead_letter_topic)];
@@ -224,7 +225,7 @@ std::optional<Example> Subscription::OldestUnacked() const {
 }
 
 void Subscription::Tell(Step step, const Ticket& ticket, int64_t value) {
-  Transition transition = TransitionOf(step, index_, ticket.place(), ticket.stored.message);
+  Transition transition = TransitionOf(step, index_, ticket.place(), ticket.message);
   transition.lease = static_cast<int64_t>(ticket.serial);
   transition.stream = outlets_[ticket.outlet].number;
   transition.attempt = 1 + ticket.counted_failures;

@@ -117,12 +117,12 @@ class Subscription final : public SubscriptionService {
   void Admit(Place place, const StoredMessage& stored, bool is_new);
   [[gnu::noinline]] void Track(Place place, uint32_t deliveries);
   [[gnu::noinline]] void Replay(Place place, ReplayReason reason);
-  void Settle(Place place, const StoredMessage& stored, Step how, int64_t detail = 0);
+  void Settle(Place place, const Message& message, Step how, int64_t detail = 0);
   void Close(uint32_t slot, Step how, int64_t detail = 0);
   void Retire(uint32_t slot);
   [[gnu::noinline]] void ReviewKey(uint32_t key);
   void Drop(Place place, DropReason reason);
-  [[gnu::noinline]] void KeepUnfinished(Place place, const StoredMessage& stored, Metric loss);
+  [[gnu::noinline]] void KeepUnfinished(Place place, Metric loss);
   Time ReachableUntil(const LostAndFound::Item& item);
   [[gnu::noinline]] bool PassesFilter(Place place) const;
   Duration Retention() const;
@@ -154,7 +154,7 @@ class Subscription final : public SubscriptionService {
   void Serve(uint32_t slot, Place first);
   int64_t Fill(Response& response, uint32_t slot, Place place);
 
-  bool IsReachable(const Ticket& ticket) const;
+  bool IsReachable(const Message& in_log, int region) const;
   [[gnu::noinline]] void FillWithKey(Response& response, uint32_t slot, uint32_t ticket, int64_t max_bytes);
   void Lease(uint32_t slot, uint32_t outlet_slot, Response& response);
   void SendToClient(uint32_t slot, Response* response, int64_t bytes);
@@ -174,12 +174,15 @@ class Subscription final : public SubscriptionService {
   }
   void TakeAck(uint32_t slot);
   void SettleAck(uint32_t slot);
+  Duration DeadlineOf(const Outlet& outlet) const {
+    return outlet.deadline == 0 ? settings_->ack_deadline : outlet.deadline;
+  }
   void SetDeadline(uint32_t slot, Duration length);
   [[gnu::noinline]] void PlanScan();
   void ScanDeadlines();
   void OnDeadline(AckId ack_id);
   void EndLease(uint32_t slot, Step how);
-  void FreeRoom(uint32_t outlet, int64_t bytes);
+  void FreeRoom(uint32_t slot, int64_t bytes);
   [[gnu::noinline]] void FreeExpiredRoom(AckId ack_id);
   [[gnu::noinline]] void Fail(uint32_t slot, Step how, bool counts = true);
   bool DeadLetter(uint32_t slot);

@@ -218,7 +218,8 @@ void Subscription::ApplySeek(Task* task) {
         if (backlog_.Contains(place) == replaying || SeekWants(action, snapshot, place) != replaying) return;
         ++task->record->impact.affected;
         if (replaying && position >= member_from_[region]) tickets_.MarkSentBefore(place);
-        replaying ? Replay(place, ReplayReason::kSeek) : Settle(place, backlog_[place], Step::kPurged);
+        replaying ? Replay(place, ReplayReason::kSeek)
+                  : Settle(place, backlog_[place].message, Step::kPurged);
       });
     }
   }

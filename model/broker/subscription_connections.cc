@@ -60,7 +60,7 @@ Code Subscription::Connect(const PullCall& call) {
   Shut(slot);
   Outlet& outlet = outlets_[slot];
   outlet.assignment = assignment;
-  outlet.router = PickBit(region.up(Region::Part::kRouter), key.Bits(1));
+  outlet.router = static_cast<uint8_t>(PickBit(region.up(Region::Part::kRouter), key.Bits(1)));
   Open(slot, call);
   const Duration lifetime =
       is_stream ? std::max(kSecond, ToDuration(stage_.assumptions.stream_lifetime.Quantile(key.Unit(2))))
@@ -80,10 +80,10 @@ void Subscription::Open(uint32_t slot, const PullCall& call) {
   last_active_ = clock_.now();
   if (outlet.kind == Outlet::Kind::kPull) {
     // A Pull asks for so many more, whatever its client still holds.
-    outlet.per_response = std::min(call.max_messages, kMaxPullMessages);
+    outlet.SetPerResponse(std::min(call.max_messages, kMaxPullMessages));
     outlet.max_bytes = outlet.bytes + call.max_bytes;
   } else {
-    outlet.per_response = stage_.assumptions.max_messages_per_response;
+    outlet.SetPerResponse(stage_.assumptions.max_messages_per_response);
     outlet.max_messages = call.max_messages;
     outlet.max_bytes = call.max_bytes;
     meters_.Move(Metric::kOpenStreams, 1);

@@ -24,7 +24,7 @@ void Subscription::Dispatch() {
     if (is_starved) break;
     Outlet& outlet = outlets_[slot];
     const bool may_send = outlet.not_before <= clock_.now();
-    if (may_send) {
+    if (may_send) [[likely]] {
       Serve(slot, next);
     } else if (std::exchange(outlet.wake_at, outlet.not_before) != outlet.not_before) {
       clock_.At<&Subscription::OfferLater>(outlet.not_before, this, Connection{slot, outlet.openings});
@@ -81,8 +81,9 @@ int64_t Subscription::Fill(Response& response, uint32_t slot, Place place) {
   const int64_t bytes_before = outlet.bytes;
   const int64_t max_bytes = bytes_before + kMaxResponseBytes;
   do {
-    const uint32_t ticket = tickets_.Take(place, backlog_[place]);
-    if (!IsReachable(tickets_[ticket])) [[unlikely]] {
+    const Message& message = backlog_[place].message;
+    const uint32_t ticket = tickets_.Take(place, message);
+    if (!IsReachable(message, place.region)) [[unlikely]] {
       tickets_[ticket].state = Ticket::State::kUnreachable;
       unreachable_.push_back(ticket);
     } else {
@@ -97,8 +98,8 @@ int64_t Subscription::Fill(Response& response, uint32_t slot, Place place) {
 // Adds the rest of the batch that this ticket has begun (ORD-15).
 void Subscription::FillWithKey(Response& response, uint32_t slot, uint32_t ticket, int64_t max_bytes) {
   for (uint32_t next = keys_.NextInBatch(tickets_[ticket]);
-       next != kNoSlot && Fits(outlets_[slot], response, max_bytes, tickets_[next].stored.message) &&
-       IsReachable(tickets_[next]);
+       next != kNoSlot && Fits(outlets_[slot], response, max_bytes, tickets_[next].message) &&
+       IsReachable(backlog_[tickets_[next].place()].message, tickets_[next].region);
        next = keys_.NextInBatch(tickets_[ticket])) {
     ticket = next;
     Lease(ticket, slot, response);
@@ -106,14 +107,14 @@ void Subscription::FillWithKey(Response& response, uint32_t slot, uint32_t ticke
   keys_.EndBatch(tickets_[ticket]);
 }
 
-bool Subscription::IsReachable(const Ticket& ticket) const {
-  return (backlog_[ticket.place()].message.zones & regions_[ticket.region].up(Region::Part::kZone)) != 0;
+bool Subscription::IsReachable(const Message& in_log, int region) const {
+  return (in_log.zones & regions_[region].up(Region::Part::kZone)) != 0;
 }
 
 void Subscription::Lease(uint32_t slot, uint32_t outlet_slot, Response& response) {
   Ticket& ticket = tickets_[slot];
   Outlet& outlet = outlets_[outlet_slot];
-  const Message& message = ticket.stored.message;
+  const Message& message = ticket.message;
   ticket.state = Ticket::State::kLeased;
   ticket.serial = tickets_.NewSerial();
   ticket.outlet = outlet_slot;
@@ -122,7 +123,7 @@ void Subscription::Lease(uint32_t slot, uint32_t outlet_slot, Response& response
   if (ticket.key != kNoSlot) keys_.CountLeases(ticket.key, 1);
   ++outlet.messages;
   outlet.bytes += message.size;
-  SetDeadline(slot, outlet.deadline == 0 ? settings_->ack_deadline : outlet.deadline);
+  SetDeadline(slot, DeadlineOf(outlet));
 
   const uint64_t luck = luck_key_.Bits(message.luck() + (ticket.deliveries * 0x5851f42d4c957f2dU));
   const int attempt = settings_->dead_letter_policy ? 1 + ticket.counted_failures : 0;
@@ -196,7 +197,7 @@ void Subscription::SendToEndpoint(Outlet& outlet, Response* response, int region
     }
     endpoint_->Post(response, region);
   }
-  outlet.bandwidth_paid_at = outlet.not_before > pacer_->next_send() ? outlet.not_before : RateLimit::kFull;
+  pacer_->WaitForQuota(outlet.not_before > pacer_->next_send() ? outlet.not_before : -kNever);
 }
 
 // A push request or an export's write has finished, with this lease still live.
@@ -205,7 +206,7 @@ void Subscription::Pace(const Ticket& ticket, bool succeeded) {
   pacer_->Finished(ticket.sent, clock_.now(), succeeded);
   if (succeeded) last_active_ = clock_.now();
   Outlet& outlet = outlets_[push_outlet_];
-  outlet.not_before = std::max(pacer_->next_send(), outlet.bandwidth_paid_at);
+  outlet.not_before = pacer_->next_send();
   meters_.Set(Metric::kPushBackoff, pacer_->pause());
   if (outlet.kind != Outlet::Kind::kPush) return;
   outlet.max_messages = pacer_->window();

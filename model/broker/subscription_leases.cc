@@ -124,7 +124,7 @@ void Subscription::SettleAck(uint32_t slot) {
       duplicate_deliveries_.Pick(clock_.now(), backlog_[place].message.luck()) != nullptr;
   if (forwarders_can_fail_) RememberAck(ticket);
   Retire(slot);
-  Settle(place, ticket.stored, Step::kAcked);
+  Settle(place, ticket.message, Step::kAcked);
   if (comes_again) [[unlikely]] {
     Replay(place, ReplayReason::kDuplicate);
     Track(place, 1);
@@ -223,7 +223,7 @@ void Subscription::ScanDeadlines() {
   std::ranges::sort(ending);
   for (const AckId ack_id : ending) {
     const Ticket& ticket = tickets_[ack_id.slot()];
-    clock_.AfterTouching<&Subscription::OnDeadline>(&ticket, ticket.deadline - clock_.now(), this, ack_id);
+    clock_.AtTouching<&Subscription::OnDeadline>(&ticket, ticket.deadline, this, ack_id);
   }
 }
 
@@ -234,20 +234,20 @@ void Subscription::OnDeadline(AckId ack_id) {
   if (!stage_.assumptions.unread_messages_expire && outlet.kind == Outlet::Kind::kStream && outlet.is_open &&
       clock_.now() < ticket.sent + stage_.assumptions.max_total_lease &&
       outlet.receiver->IsUnread(outlet.token, ack_id)) {
-    Modify(ack_id, outlet.deadline == 0 ? settings_->ack_deadline : outlet.deadline);
+    Modify(ack_id, DeadlineOf(outlet));
     return;
   }
   if (outlet.kind == Outlet::Kind::kPush) {  // PUSH-2
     meters_.Count(Metric::kPushTimeouts);
     Pace(ticket, false);
   }
-  book_.Note(ExampleKind::kFirstExpired, ticket.stored.message);
+  book_.Note(ExampleKind::kFirstExpired, ticket.message);
   Fail(ack_id.slot(), Step::kExpired);
 }
 
 void Subscription::EndLease(uint32_t slot, Step how) {
   Ticket& ticket = tickets_[slot];
-  const int64_t bytes = ticket.stored.message.size;
+  const int64_t bytes = ticket.message.size;
   if (stage_.observer.is_watched()) [[unlikely]] {
     Tell(how, ticket);
   }
@@ -262,12 +262,13 @@ void Subscription::EndLease(uint32_t slot, Step how) {
   }
 }
 
-void Subscription::FreeRoom(uint32_t outlet, int64_t bytes) {
-  --outlets_[outlet].messages;
-  outlets_[outlet].bytes -= bytes;
-  if (outlets_[outlet].is_queued) return;
-  Offer(outlet);
-  outlets_.FreeIfUnused(outlet);
+void Subscription::FreeRoom(uint32_t slot, int64_t bytes) {
+  Outlet& outlet = outlets_[slot];
+  --outlet.messages;
+  outlet.bytes -= bytes;
+  if (outlet.IsInLine()) return;
+  Offer(slot);
+  outlets_.FreeIfUnused(slot);
 }
 
 void Subscription::FreeExpiredRoom(AckId ack_id) {

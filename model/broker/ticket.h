@@ -23,8 +23,8 @@ struct alignas(32) Ticket {  // So that it lies in two cache lines.
   };
 
   Ticket() = default;
-  Ticket(Place at, const StoredMessage& message, uint64_t next_serial, bool was_sent_before)
-      : stored(message),
+  Ticket(Place at, const Message& stored, uint64_t next_serial, bool was_sent_before)
+      : message(stored),
         position(at.position),
         first_serial(next_serial),
         deliveries(was_sent_before ? 1 : 0),
@@ -34,7 +34,7 @@ struct alignas(32) Ticket {  // So that it lies in two cache lines.
   Place place() const { return {position, region}; }
   void CountFailure() { counted_failures += static_cast<uint16_t>(counted_failures < UINT16_MAX); }
 
-  StoredMessage stored{};  // A copy, which saves a trip to the log; but only the log's `zones` are kept up.
+  Message message{};  // A copy, which saves a trip to the log; but only the log's `zones` are kept up.
   TopicLog::Position position = 0;
   Time sent = 0;
   Time deadline = 0;

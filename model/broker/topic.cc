@@ -51,13 +51,13 @@ Time Topic::NewestKeptUntil(int region) {
 }
 
 uint8_t Topic::PoisonMark(const Message& message) {
-  const auto marked = poisoned_events_.find(uint64_t{message.event});
+  const auto marked = poisoned_events_.find(message.event());
   uint8_t mark = marked == poisoned_events_.end() || message.poison != 0 ? message.poison : marked->second;
   for (Disturbance* poison : poison_) {
     const config::Fault& fault = *poison->fault;
     if (stage_.poison.Has(mark, fault)) continue;
     if (!fault.count) {
-      if (!poison->Picks(stage_.clock.now(), message.event)) continue;
+      if (!poison->Picks(stage_.clock.now(), message.event())) continue;
     } else if (poison->left > 0 && stage_.poison.FailingRuns(mark, fault.consumer) == 0) {
       // A count is of further messages, so it passes over what is poison already.
       --poison->left;
@@ -65,7 +65,7 @@ uint8_t Topic::PoisonMark(const Message& message) {
     } else {
       continue;
     }
-    poisoned_events_[uint64_t{message.event}] = mark = stage_.poison.Add(mark, fault);
+    poisoned_events_[message.event()] = mark = stage_.poison.Add(mark, fault);
   }
   return mark;
 }

@@ -10,6 +10,7 @@
 #include "model/protocol/attributes.h"
 #include "model/protocol/message.h"
 #include "sim/clock.h"
+#include "sim/number_set.h"
 #include "sim/ring.h"
 
 namespace pubsim {
@@ -64,7 +65,7 @@ class TopicLog {
   void KeepFrom(Position position) { keep_from_ = position; }
 
  private:
-  static constexpr uint64_t kChunkSize = 512;
+  static constexpr uint64_t kChunkSize = 8 * NumberSet::kBlock;
   struct Chunk {
     std::array<StoredMessage, kChunkSize> messages;
     std::vector<DeadLetterSource> sources;

@@ -17,7 +17,7 @@ bool IsHarmonic(double skew) { return std::abs(skew - 1) < 1e-6; }
 
 EventMaker::EventMaker(Stage& stage, int publisher)
     : settings_(stage.scenario.publishers[publisher]),
-      first_event_(static_cast<uint64_t>(publisher) << Message::kIndexBits),
+      first_event_(Message::FirstEventOf(publisher)),
       size_(stage.SamplerOf(settings_.size)),
       size_key_(stage.seed.For("size").For(settings_.name)),
       ordering_key_(stage.seed.For("ordering key").For(settings_.name)),

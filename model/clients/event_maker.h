@@ -16,7 +16,7 @@ class EventMaker {
 
   Message Make(uint64_t index, Time now) const {
     const int64_t size = std::min(size_(size_key_.Bits(index)), Message::kLargestSize);
-    return {.event = first_event_ + index,
+    return {.label = (first_event_ + index) << Message::kCopyBits,
             .created = now,
             .size = static_cast<uint32_t>(size),
             .key = settings_.ordering_keys ? KeyOf(index) : kNoKey};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "model/observe/transition.h"
 #include "model/protocol/calls.h"
@@ -41,12 +42,12 @@ struct alignas(32) Job {  // So that it lies in two cache lines.
 
   bool IsRunning() const { return phase >= Phase::kComputing && phase <= Phase::kPublishing; }
 
-  Delivery delivery;
+  [[no_unique_address]] Delivery delivery;
+  uint32_t next = kNoSlot;  // In its queue, or its batch.
   Time received = 0;
-  Time lease_start = 0;     // CLI-18; kNever until its clock starts.
-  Time due = 0;             // When its time is up, by a clock that stops while the replica is frozen.
-  uint32_t next = kNoSlot;  // In its key's queue, or its batch.
-  uint32_t steps = 0;  // Of a batch's first job: calls made, or publishes awaited. Of the others: that job.
+  Time lease_start = 0;  // CLI-18; kNever until its clock starts.
+  Time due = 0;          // When its time is up, by a clock that stops while the replica is frozen.
+  uint32_t steps = 0;    // Of a batch's first job: calls made, or publishes awaited. Of the others: that job.
   uint16_t stream = 0;
   uint16_t http_status = kInternalServerError;  // Should it fail.
   Phase phase = Phase::kFree;
@@ -58,6 +59,28 @@ struct alignas(32) Job {  // So that it lies in two cache lines.
   bool is_answered = false;
   bool chokes = false;
   bool leads_batch = false;
+};
+
+// Jobs in line, linked through `next`.
+class JobQueue {
+ public:
+  bool empty() const { return size_ == 0; }
+  int64_t size() const { return size_; }
+  uint32_t front() const { return first_; }
+
+  void Push(Slab<Job>& jobs, uint32_t slot) {
+    (size_++ == 0 ? first_ : jobs[last_].next) = slot;
+    last_ = slot;
+  }
+  uint32_t Pop(Slab<Job>& jobs) {
+    --size_;
+    return std::exchange(first_, std::exchange(jobs[first_].next, kNoSlot));
+  }
+
+ private:
+  uint32_t first_ = kNoSlot;
+  uint32_t last_ = kNoSlot;
+  uint32_t size_ = 0;
 };
 
 }  // namespace pubsim

@@ -52,7 +52,7 @@ class Outbox {
     }
   }
   // Does not wait for the library's timer.
-  [[gnu::noinline]] void Flush(Kind kind);
+  [[gnu::noinline, gnu::flatten]] void Flush(Kind kind);
   // For a process about to exit: everything goes at once.
   void FlushAll();
 
@@ -90,10 +90,10 @@ class Outbox {
     stage_.network.Send(call, wiring_.service);
   }
   [[gnu::noinline]] void Schedule(Kind kind, int64_t entries);
-  void SendDue();
-  bool Retry(LeaseCall* call, const RetryWaits& waits, Duration limit);
+  [[gnu::noinline, gnu::flatten]] void SendDue();
+  [[gnu::noinline]] bool Retry(LeaseCall* call, const RetryWaits& waits, Duration limit);
   void Resend(LeaseCall* call);
-  void RetryEarlyAcks(LeaseCall& call);
+  [[gnu::noinline]] void RetryEarlyAcks(LeaseCall& call);
 
   Stage& stage_;
   Wiring wiring_;

@@ -44,7 +44,7 @@ void Publisher::Add(int process, const Message& message) {
   batch.messages.push_back(message);
   batch.bytes += message.size;
   batch.fits_schema &=
-      maker_.IsValid(message) && invalid_messages_.Pick(clock_.now(), message.event) == nullptr;
+      maker_.IsValid(message) && invalid_messages_.Pick(clock_.now(), message.event()) == nullptr;
   ++processes_[process].messages;
   processes_[process].bytes += message.size;
   if (std::ssize(batch.messages) >= (grows ? profile_.most_messages : batch_messages_) ||

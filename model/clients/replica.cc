@@ -85,7 +85,7 @@ void Replica::ShutDown() {
     return;
   }
   while (profile().nacks_unadmitted_on_drain && !gate_.empty()) {
-    const uint32_t slot = gate_.PopFront();
+    const uint32_t slot = gate_.Pop(jobs_);
     Answer(slot, LeaseCall::Kind::kNack);
     Skip(slot);
   }
@@ -133,11 +133,10 @@ void Replica::Kill() {
   for (LeaseCall* call : std::exchange(frozen_replies_, {})) stage_.network.answers.Return(call);
   meters_.Move(Metric::kHeld, -std::exchange(held_, 0));
   meters_.Move(Metric::kMemory, -std::exchange(memory_, 0));
-  SetRunning(0);
+  CountRunning(-running_);
   jobs_.Clear();
   keys_.clear();
-  waiting_.Restart();
-  gate_.Restart();
+  waiting_ = gate_ = {};
   frozen_runs_.clear();
   admitted_ = admitted_bytes_ = leased_ = 0;
   frozen_ = ordered_ = exactly_once_ = reading_is_paused_ = sweep_is_planned_ = false;

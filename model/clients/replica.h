@@ -54,7 +54,7 @@ class Replica final : public Receiver, public Answerer, public Publishing, publi
 
   [[gnu::flatten]] void OnResponse(Response* response) override;
   bool IsUnread(uint64_t token, AckId ack_id) const override;
-  void OnAnswered(LeaseCall* call) override;
+  [[gnu::flatten]] void OnAnswered(LeaseCall* call) override;
   void OnPublished(PublishCall* call) override;
   void OnCallDone(uint64_t token, bool succeeded) override;
 
@@ -74,11 +74,6 @@ class Replica final : public Receiver, public Answerer, public Publishing, publi
     Time silent_since = 0;
     Time last_arrival = 0;  // Its calls do not overtake each other.
   };
-  struct KeyQueue {
-    uint32_t first = kNoSlot;
-    uint32_t last = kNoSlot;
-  };
-
   Token TokenFor(uint32_t index) const { return {index, incarnation_}; }
   const SubscriberProfile& profile() const { return program_->profile; }
 
@@ -124,7 +119,7 @@ class Replica final : public Receiver, public Answerer, public Publishing, publi
   // replica_handler.cc
   bool StartRun();
   bool BeginJob(uint32_t slot);
-  void SetRunning(int64_t running);
+  void CountRunning(int64_t change);
   uint64_t TimeLuck(const Job& job) const;
   Duration Slowed(Duration time);
   void SpendTime(uint32_t slot);
@@ -167,8 +162,8 @@ class Replica final : public Receiver, public Answerer, public Publishing, publi
   int64_t unread_ = 0;
   int64_t leased_ = 0;
   Slab<Job> jobs_;
-  Ring<uint32_t> waiting_;  // For a handler.
-  Ring<uint32_t> gate_;     // For the client's flow control.
+  JobQueue waiting_;  // For a handler.
+  JobQueue gate_;     // For the client's flow control.
   Outbox outbox_;
   absl::InlinedVector<Stream, 1> streams_;
 
@@ -180,7 +175,7 @@ class Replica final : public Receiver, public Answerer, public Publishing, publi
   Time sweep_timer_ = 0;
   LeasePeriod period_;
   RandomStream draws_;
-  absl::flat_hash_map<uint64_t, KeyQueue> keys_;  // Those that are taken, and the jobs that wait for each.
+  absl::flat_hash_map<uint64_t, JobQueue> keys_;  // Those that are taken, and the jobs that wait for each.
 
   int64_t seat_ = 0;
   Time batch_timer_ = 0;

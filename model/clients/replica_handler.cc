@@ -24,25 +24,25 @@ bool Replica::StartRun() {
   const uint32_t first = waiting_.front();
   if (profile().skips_stale_work &&
       clock_.now() > jobs_[first].received + program_->settings.lease.max_total_extension + period_.Get()) {
-    Skip(waiting_.PopFront());  // CLI-22
+    Skip(waiting_.Pop(jobs_));  // CLI-22
     return true;
   }
   int64_t size = 1;
   if (const auto& batch = program_->handler.batch) {
-    size = std::min(batch->size, static_cast<int64_t>(waiting_.size()));
+    size = std::min(batch->size, waiting_.size());
     if (const Time due = jobs_[first].due + batch->wait; size < batch->size && due > clock_.now()) {
       if (std::exchange(batch_timer_, due) != due) clock_.At<&Replica::Proceed>(due, this);
       return false;
     }
   }
 
-  SetRunning(running_ + 1);
+  CountRunning(1);
   consumer_.subscription_meters().Count(Metric::kHandlerRuns, size);
-  bool hangs = BeginJob(waiting_.PopFront());
+  bool hangs = BeginJob(waiting_.Pop(jobs_));
   for (uint32_t last = first; --size > 0; last = jobs_[last].next) {
     jobs_[last].next = waiting_.front();
     jobs_[waiting_.front()].steps = first;
-    hangs |= BeginJob(waiting_.PopFront());
+    hangs |= BeginJob(waiting_.Pop(jobs_));
   }
   jobs_[first].leads_batch = true;
   if (hangs) return true;
@@ -71,13 +71,15 @@ bool Replica::BeginJob(uint32_t slot) {
   return program_->handler.on_poison == config::OnPoison::kHang;
 }
 
-void Replica::SetRunning(int64_t running) {
-  if ((running == 0) != (running_ == 0)) meters_.Move(Metric::kBusyReplicas, running == 0 ? -1 : 1);
-  consumer_.CountRunning(running - std::exchange(running_, running));
+void Replica::CountRunning(int64_t change) {
+  const bool was_idle = running_ == 0;
+  running_ += change;
+  if (was_idle != (running_ == 0)) meters_.Move(Metric::kBusyReplicas, was_idle ? 1 : -1);
+  consumer_.CountRunning(change);
 }
 
 uint64_t Replica::TimeLuck(const Job& job) const {
-  return program_->handler.time_per == config::TimePer::kMessage ? job.delivery.message.event
+  return program_->handler.time_per == config::TimePer::kMessage ? job.delivery.message.event()
                                                                  : job.delivery.luck;
 }
 
@@ -93,7 +95,7 @@ void Replica::SpendTime(uint32_t slot) {
   const Duration time = Slowed(program_->time(program_->time_key.Bits(TimeLuck(job))));
   job.phase = Job::Phase::kWorking;
   job.due = clock_.now() - frozen_for_ + time;
-  clock_.AfterTouching<&Replica::OnTimeUp>(&job, time, this, TokenFor(slot));
+  clock_.AtTouching<&Replica::OnTimeUp>(&job, clock_.now() + time, this, TokenFor(slot));
 }
 
 void Replica::OnTimeUp(Token token) {
@@ -174,7 +176,8 @@ bool Replica::CallOrPublish(uint32_t slot) {
   const RandomKey chosen = program_->other_key.For(0);
   for (uint32_t member = slot; member != kNoSlot; member = jobs_[member].next) {
     const Job& job = jobs_[member];
-    if (!GoesOn(job.outcome) || !chosen.Chance(job.delivery.message.event, program_->handler.publish->share))
+    if (!GoesOn(job.outcome) ||
+        !chosen.Chance(job.delivery.message.event(), program_->handler.publish->share))
       continue;
     ++leader.steps;
     Publish(member);
@@ -219,7 +222,7 @@ void Replica::OnPublished(PublishCall* call) {
 }
 
 void Replica::EndRun(uint32_t slot) {
-  SetRunning(running_ - 1);
+  CountRunning(-1);
   while (slot != kNoSlot) {
     Job& job = jobs_[slot];
     if (stage_.observer.is_watched()) [[unlikely]] {

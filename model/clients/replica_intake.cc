@@ -37,7 +37,7 @@ void Replica::ApproachGate(uint32_t slot) {
     return;
   }
   ++streams_[jobs_[slot].stream].at_gate;
-  gate_.PushBack(slot);
+  gate_.Push(jobs_, slot);
 }
 
 bool Replica::FitsGate(const Job& job) const {
@@ -49,7 +49,7 @@ bool Replica::FitsGate(const Job& job) const {
 bool Replica::AdmitFromGate() {
   if (!FitsGate(jobs_[gate_.front()])) return false;
   --streams_[jobs_[gate_.front()].stream].at_gate;
-  Admit(gate_.PopFront());
+  Admit(gate_.Pop(jobs_));
   return true;
 }
 
@@ -66,7 +66,7 @@ void Replica::Admit(uint32_t slot) {
 
 void Replica::AwaitHandler(uint32_t slot) {
   jobs_[slot].due = clock_.now();
-  waiting_.PushBack(slot);
+  waiting_.Push(jobs_, slot);
 }
 
 // Whether the larger of the count and the size has reached this share of its limit.
@@ -94,21 +94,18 @@ bool Replica::TakeKey(uint32_t slot) {
   const auto [entry, was_free] = keys_.try_emplace(job.delivery.message.topic_wide_key());
   job.holds_key = was_free;
   if (was_free) return true;
-  KeyQueue& queue = entry->second;
-  (queue.first == kNoSlot ? queue.first : jobs_[queue.last].next) = slot;
-  queue.last = slot;
+  entry->second.Push(jobs_, slot);
   return false;
 }
 
 void Replica::PassKeyOn(Job& job) {
   job.holds_key = false;
   const auto entry = keys_.find(job.delivery.message.topic_wide_key());
-  const uint32_t slot = entry->second.first;
-  if (slot == kNoSlot) {
+  if (entry->second.empty()) {
     keys_.erase(entry);
     return;
   }
-  entry->second.first = std::exchange(jobs_[slot].next, kNoSlot);
+  const uint32_t slot = entry->second.Pop(jobs_);
   jobs_[slot].holds_key = true;
   if (profile().key_freed == SubscriberProfile::KeyFreed::kOnAnswer) {
     ApproachGate(slot);

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
+
 #include <optional>
 #include <vector>
 
@@ -44,21 +44,19 @@ class EventBook {
 
   // From the service.
   void Entered(const Message& message);
-  void Sent(const Message& message) { RecordOf(message).states.Hold(message.index()); }
-  bool IsUnfinished(const Message& message) {
-    return RecordOf(message).states.Get(message.index()) == EventStates::State::kHeld;
-  }
+  void Sent(const Message& message) { states_.Hold(message.event()); }
+  bool IsUnfinished(const Message& message) { return states_.IsHeld(message.event()); }
   // Once for each message that Entered, when it is settled and cannot be brought back. `loss` is the kLost...
   // metric that its event would count under.
   void OutOfReach(const Message& message, Metric loss);
   // In place of Succeeded, for a redrive: the event leaves without having succeeded, and may come again.
   void HandedOver(const Message& message);
-  bool WasHandedOver(const Message& message) const { return handed_over_.contains(uint64_t{message.event}); }
+  bool WasHandedOver(const Message& message) const { return handed_over_.contains(message.event()); }
 
   // From a client: one of these two for each delivery that was Sent.
   void Succeeded(const Message& message, bool idempotent);
   void Abandoned(const Message& message) {
-    if (IsUnfinished(message)) Release(message.event);
+    if (IsUnfinished(message)) Release(message);
   }
 
   // Keeps the first of each kind or, where `value` is given, the one with the greatest.
@@ -73,40 +71,31 @@ class EventBook {
     int64_t awaited = 0;                        // Events counted at their creation that have not succeeded.
     absl::InlinedVector<uint64_t, 2> finished;  // Not yet known to have done so out of order.
   };
-  struct PublisherRecord {
-    EventStates states;
-    bool publishes_here;
-    absl::flat_hash_map<uint32_t, KeyRecord> keys;  // Only those that could still be out of order.
-    int64_t finishes_until_trim = 0;
-  };
-
-  PublisherRecord& RecordOf(const Message& message) { return RecordOf(message.publisher()); }
-  PublisherRecord& RecordOf(int publisher) {
-    if (publisher != last_publisher_) [[unlikely]] {
-      Find(publisher);
-    }
-    return *last_record_;
-  }
-  [[gnu::noinline]] void Find(int publisher);
   [[gnu::noinline]] bool PassesFilter(const Message& message) const;
-  bool WasCountedAtCreation(const PublisherRecord& record, const Message& message) const;
-  [[gnu::noinline]] void Release(uint64_t event);
+  bool WasCountedAtCreation(const Message& message) const;
+  [[gnu::noinline]] bool WasOpenEarlier(Time time) const;
+  [[gnu::noinline]] void FindAgain();
+  [[gnu::noinline]] void Release(const Message& message);
+  [[gnu::noinline]] void CountDuplicate(const Message& message, bool idempotent);
   [[gnu::noinline]] void ExpectInOrder(const Message& message);
-  [[gnu::noinline]] void CheckOrder(PublisherRecord& record, const Message& message);
+  [[gnu::noinline]] void CheckOrder(const Message& message);
 
-  Observer& observer_;
   Clock& clock_;
   Meters& meters_;
   const config::FilterTerm* filter_ = nullptr;
+  const std::vector<int>& topic_of_publisher_;
   int subscription_;
   int topic_;
   Time open_since_ = kNever;
-  int last_publisher_ = -1;
-  PublisherRecord* last_record_ = nullptr;
-  std::vector<Span> earlier_spans_;
-  absl::flat_hash_map<int, std::unique_ptr<PublisherRecord>> records_;
+  Duration slowest_ = -1;
   // Why an event that something still holds would be lost.
   absl::flat_hash_map<uint64_t, Metric> doubts_;
+  EventStates states_;
+
+  Observer& observer_;
+  std::vector<Span> earlier_spans_;
+  absl::flat_hash_map<uint64_t, KeyRecord> keys_;  // Only those that could still be out of order.
+  int64_t finishes_until_trim_ = 0;
   absl::flat_hash_set<uint64_t> handed_over_;
   Metric last_loss_ = Metric::kLostDropped;
   std::array<std::optional<Example>, kExampleKindCount> examples_;

@@ -67,17 +67,16 @@ struct Counter {
 // and then all that has to be kept is the sum from which the mean follows.
 class Gauge {
  public:
-  int64_t value() const { return value_; }
+  int64_t value() const { return base_ + offset_; }
 
   void Move(Time now, int64_t change) {
-    const int64_t next = value_ + change;
-    if (static_cast<uint64_t>(next - quiet_from_) >= quiet_width_) [[unlikely]] {
-      Watch(now, next);
+    offset_ += change;
+    if (static_cast<uint64_t>(offset_) >= quiet_width_) [[unlikely]] {
+      Watch(now, change);
     }
-    value_ = next;
     moment_ += Int128{change} * now;
   }
-  void Set(Time now, int64_t next) { Move(now, next - value_); }
+  void Set(Time now, int64_t next) { Move(now, next - value()); }
   // For an age: what it is measured from, or kNever while there is nothing to age.
   void SetOrigin(Time now, Time origin);
 
@@ -92,12 +91,12 @@ class Gauge {
   ProbeTally* Attach(ProbeTally* probe) { return std::exchange(probes_, probe); }
 
  private:
-  [[gnu::noinline]] void Watch(Time now, int64_t next);
+  [[gnu::noinline]] void Watch(Time now, int64_t change);
 
-  Int128 moment_ = 0;  // Each change times its moment: the area so far is value x now, less this.
-  int64_t value_ = 0;
-  int64_t quiet_from_ = 0;
+  Int128 moment_ = 0;         // Each change times its moment: the area so far is value x now, less this.
+  int64_t offset_ = 0;        // From `base_`, where the quiet values begin.
   uint64_t quiet_width_ = 0;  // While it is 0, every change is watched, and `since_` is the time of the last.
+  int64_t base_ = 0;
   Time since_ = 0;
   Extent extent_;  // Its area is what the formula above misses: that of an age, less what was cut.
   ProbeTally* probes_ = nullptr;

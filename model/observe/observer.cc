@@ -29,6 +29,8 @@ Observer::Observer(const config::Scenario& scenario, const RunOptions& options, 
   AddSubjects(SubjectKind::kConsumer, scenario.consumers);
   AddSubjects(SubjectKind::kDependency, scenario.dependencies);
   const config::NameIndex topic_named(scenario.topics);
+  for (const config::Publisher& publisher : scenario.publishers)
+    topic_of_publisher_.push_back(topic_named(publisher.topic));
   for (const config::Subscription& subscription : scenario.subscriptions) {
     const int topic = topic_named(subscription.topic);
     books_of_topic_[topic].push_back(&books_.emplace_back(*this, static_cast<int>(books_.size()), topic));
@@ -107,6 +109,11 @@ absl::Status Observer::Check() const {
 absl::Status Observer::Reconcile(const Measurements& measurements) {
   auditor_->Reconcile(measurements);
   return auditor_->status();
+}
+
+Summary Observer::Summarize(Metric metric, int subject) const {
+  const auto kind = static_cast<size_t>(InfoOf(metric).subject);
+  return recorders_[kind][subject].SummarizeRun(meters_[kind][subject], metric, clock_.now());
 }
 
 Measurements Observer::Measure() const {

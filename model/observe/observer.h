@@ -52,13 +52,14 @@ class Observer {
   int64_t Total(Metric metric) const;  // A counter or a gauge, over all subjects.
   absl::Status Check() const;          // The ledger, and the auditor's findings so far.
   absl::Status Reconcile(const Measurements& measurements);
+  Summary Summarize(Metric metric, int subject) const;
   Measurements Measure() const;
 
   // For the observer's own parts.
   const config::Scenario& scenario() const { return scenario_; }
   Clock& clock() { return clock_; }
   const Attributes& attributes() const { return attributes_; }
-  Pool<EventStates::ExtraHolds>& spare_holds() { return spare_holds_; }
+  const std::vector<int>& topic_of_publisher() const { return topic_of_publisher_; }
 
  private:
   template <class Entity>
@@ -74,7 +75,7 @@ class Observer {
   std::array<std::vector<Meters>, kSubjectKindCount> meters_;
   std::array<std::vector<SeriesRecorder>, kSubjectKindCount> recorders_;
   std::array<std::vector<const std::string*>, kSubjectKindCount> names_;
-  Pool<EventStates::ExtraHolds> spare_holds_;
+  std::vector<int> topic_of_publisher_;
   std::deque<EventBook> books_;
   std::vector<std::vector<EventBook*>> books_of_topic_;
   std::deque<ProbeTally> probes_;

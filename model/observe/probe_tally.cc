@@ -20,6 +20,13 @@ Time FirstTimeThat(Time from, Time to, Test test) {
   return to;
 }
 
+bool CanBreakEarly(const Probe& probe) {
+  if (!probe.condition || probe.condition->comparison == Comparison::kNotEqual) return false;
+  if (probe.statistic == Statistic::kMin) return probe.condition->comparison != Comparison::kLess;
+  const bool only_rises = probe.statistic == Statistic::kSum || probe.statistic == Statistic::kMax;
+  return only_rises && probe.condition->comparison != Comparison::kGreater;
+}
+
 }  // namespace
 
 void Notify(ProbeTally* first, Time now, int64_t amount) {
@@ -30,7 +37,8 @@ void Notify(ProbeTally* first, const Stretch& stretch) {
   for (ProbeTally* tally = first; tally != nullptr; tally = tally->next_) tally->Add(stretch);
 }
 
-ProbeTally::ProbeTally(const Probe& probe, Meters& meters) : probe_(probe), info_(InfoOf(probe.metric)) {
+ProbeTally::ProbeTally(const Probe& probe, Meters& meters)
+    : probe_(probe), info_(InfoOf(probe.metric)), can_break_early_(CanBreakEarly(probe)) {
   if (info_.kind == MetricKind::kGauge) {
     gauge_ = &meters.gauge(probe.metric);
     next_ = gauge_->Attach(this);
@@ -59,15 +67,10 @@ bool ProbeTally::Holds(int64_t raw) const {
 
 // Whether this value of a sum or an extreme, which moves only one way, has gone by the condition.
 bool ProbeTally::IsPastSaving(int64_t raw) const {
-  if (!probe_.condition || Holds(raw)) return false;
-  const auto [comparison, line] = *probe_.condition;
+  if (!can_break_early_ || Holds(raw)) return false;
   const double value = InUnit(info_.unit, static_cast<double>(raw));
-  if (probe_.statistic == Statistic::kMin) {
-    return comparison != Comparison::kLess && comparison != Comparison::kNotEqual && value <= line;
-  }
-  const bool only_rises = probe_.statistic == Statistic::kSum || probe_.statistic == Statistic::kMax;
-  return only_rises && comparison != Comparison::kGreater && comparison != Comparison::kNotEqual &&
-         value >= line;
+  return probe_.statistic == Statistic::kMin ? value <= probe_.condition->value
+                                             : value >= probe_.condition->value;
 }
 
 void ProbeTally::Add(Time now, int64_t amount) {

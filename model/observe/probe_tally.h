@@ -37,6 +37,7 @@ class ProbeTally {
 
   Probe probe_;
   MetricInfo info_;
+  bool can_break_early_;
   Gauge* gauge_ = nullptr;
   ProbeTally* next_ = nullptr;
 

@@ -105,19 +105,22 @@ void SeriesRecorder::Cut(Meters& meters, Time now) {
   last_cut_ = now;
 }
 
+Summary SeriesRecorder::SummarizeRun(const Meters& meters, Metric metric, Time now) const {
+  const auto track =
+      std::ranges::lower_bound(tracks_, metric, {}, [](const Track& one) { return one.series.metric; });
+  const bool was_cut = track != tracks_.end() && track->series.metric == metric;
+  return Summarize(meters, InfoOf(metric), now, now, was_cut ? &track->extent : nullptr,
+                   was_cut ? &track->histogram : nullptr);
+}
+
 void SeriesRecorder::Report(const Meters& meters, Time now, SubjectMeasurements& subject) const {
-  auto track = tracks_.begin();
   subject.summaries.reserve(MetricsOf(kind_).size());
-  for (const MetricInfo& info : MetricsOf(kind_)) {
-    if (track == tracks_.end() || track->series.metric != info.metric) {
-      subject.summaries.push_back(Summarize(meters, info, now, now, nullptr, nullptr));
-      continue;
-    }
-    subject.summaries.push_back(Summarize(meters, info, now, now, &track->extent, &track->histogram));
-    Series series = track->series;
-    if (now > last_cut_) AddPoint(meters, now, track->total, series);
+  for (const MetricInfo& info : MetricsOf(kind_))
+    subject.summaries.push_back(SummarizeRun(meters, info.metric, now));
+  for (const Track& track : tracks_) {
+    Series series = track.series;
+    if (now > last_cut_) AddPoint(meters, now, track.total, series);
     if (HasPoints(series)) subject.series.push_back(std::move(series));
-    ++track;
   }
 }
 

@@ -16,6 +16,7 @@ class SeriesRecorder {
 
   // Ends a point at `now`.
   void Cut(Meters& meters, Time now);
+  Summary SummarizeRun(const Meters& meters, Metric metric, Time now) const;
   // Fills in the summaries and the series, with what has happened since the last cut as one more point.
   void Report(const Meters& meters, Time now, SubjectMeasurements& subject) const;
 

@@ -15,24 +15,32 @@ struct Message {
   static constexpr int kIndexBits = 36;
   static constexpr int64_t kLargestSize = (1 << 24) - 1;  // Past the service's limit, so still refused.
 
-  int publisher() const { return static_cast<int>(event >> kIndexBits); }
-  uint64_t index() const { return event & ((uint64_t{1} << kIndexBits) - 1); }
+  static constexpr int kCopyBits = 4;
+
+  // An event is numbered by its publisher and, below that, its index.
+  static constexpr int PublisherOf(uint64_t event) { return static_cast<int>(event >> kIndexBits); }
+  static constexpr uint64_t FirstEventOf(int publisher) {
+    return static_cast<uint64_t>(publisher) << kIndexBits;
+  }
+
+  uint64_t event() const { return luck() >> kCopyBits; }
+  int publisher() const { return PublisherOf(event()); }
+  uint64_t index() const { return event() - FirstEventOf(publisher()); }
   bool has_key() const { return key != kNoKey; }
   // Each publisher has ordering keys of its own.
   uint64_t topic_wide_key() const { return (static_cast<uint64_t>(publisher()) << 32) | key; }
   // The subject of random draws about this message.
-  uint64_t luck() const { return (uint64_t{event} << 4) | copy; }
+  uint64_t luck() const { return label; }
 
   // The same event, published again: by a retry, a pipeline, a redrive or dead-lettering.
   Message Republished() const {
     Message again = *this;
-    ++again.copy;
+    again.label = (event() << kCopyBits) | ((luck() + 1) % (1U << kCopyBits));
     return again;
   }
 
-  uint64_t copy : 4;    // Tells the messages of one event apart, so that they fare differently.
-  uint64_t event : 52;  // The publisher, and below it the event's index.
   uint64_t poison : 8;  // 0, or a mark from poison.h.
+  uint64_t label : 56;  // Its event, and below that a number that makes the copies of one fare differently.
   Time created;
   uint32_t size : 24;
   uint32_t zones : 8;  // For the service: a bit for each zone with a copy.

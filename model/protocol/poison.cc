@@ -38,7 +38,7 @@ bool Poison::IsPoisonTo(uint8_t mark, const config::Subscription& subscription) 
 
 bool Poison::Chokes(const Message& message, int subscription, std::string_view consumer) {
   const int64_t runs = FailingRuns(message.poison, consumer);
-  return runs >= config::kUnlimited || (runs > 0 && ++runs_[{subscription, uint64_t{message.event}}] <= runs);
+  return runs >= config::kUnlimited || (runs > 0 && ++runs_[{subscription, message.event()}] <= runs);
 }
 
 }  // namespace pubsim
