@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(pubsim VERSION 0.1.0 LANGUAGES CXX
+project(pubsim VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Deterministic simulator and fault-injection lab for Google Cloud Pub/Sub")
 
 option(PUBSIM_TESTS "Build the tests" ON)

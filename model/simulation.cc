@@ -1,7 +1,5 @@
 #include "model/simulation.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -9,6 +7,7 @@
 #include "model/broker/broker.h"
 #include "model/clients/client_side.h"
 #include "model/faults/injector.h"
+#include "model/limits.h"
 #include "model/stage.h"
 #include "model/topology/topology.h"
 
@@ -20,8 +19,7 @@ struct Simulation::World {
   World(config::Scenario given, RunOptions chosen);
 
   absl::Status RunUntil(Time time);
-  absl::Status CheckLimits();
-  absl::Status CheckProgress();
+
   void CutSeries();
   Measurements Measure() const;
 
@@ -31,15 +29,12 @@ struct Simulation::World {
   Broker broker;
   ClientSide clients;
   Injector injector;
+  Limits limits;
 
   absl::Status status;
   Time next_cut;
   std::vector<std::vector<ReplicaSample>> replica_samples;  // By consumer.
-  // Limits are checked after so many events, however the run is sliced.
-  static constexpr int64_t kEventsPerCheck = 200'000;
-  int64_t events_until_check = kEventsPerCheck;
-  std::pair<Time, int64_t> last_progress;
-  int64_t events_without_progress = 0;
+  int64_t events_until_check = Limits::kEventsPerCheck;     // The same, however the run is sliced.
 };
 
 Simulation::World::World(config::Scenario given, RunOptions chosen)
@@ -48,8 +43,11 @@ Simulation::World::World(config::Scenario given, RunOptions chosen)
       stage(scenario, options),
       broker(stage, Topology(scenario)),
       injector(stage, broker, clients),
+      limits(stage, broker, clients, options.memory_limit),
+      status(limits.CheckScenario()),
       next_cut(options.series_step > 0 ? options.series_step : kNever),
-      replica_samples(options.sample_replicas ? scenario.consumers.size() : 0) {
+      replica_samples(options.sample_replicas && status.ok() ? scenario.consumers.size() : 0) {
+  if (!status.ok()) return;
   for (int i = 0; i < std::ssize(scenario.dependencies); ++i) clients.dependencies.emplace_back(stage, i);
   for (int i = 0; i < std::ssize(scenario.publishers); ++i)
     clients.publishers.emplace_back(stage, i, broker.publish_service());
@@ -62,14 +60,6 @@ Simulation::World::World(config::Scenario given, RunOptions chosen)
                                                         broker.publish_service(), clients.dependencies);
     if (consumer.is_http()) clients.urls[subscription].Add(&consumer);
   }
-  for (const config::Publisher& publisher : scenario.publishers) {
-    if (publisher.rate ||
-        publisher.count <= options.memory_limit / static_cast<int64_t>(sizeof(StoredMessage)))
-      continue;
-    status = absl::ResourceExhaustedError(fmt::format(
-        "{} publishes {} messages at once, more than the memory limit of {} MiB holds; give it a rate",
-        publisher.name, publisher.count, options.memory_limit >> 20));
-  }
   injector.Start();
   for (Consumer& consumer : clients.consumers) consumer.Start();
   for (Publisher& publisher : clients.publishers) publisher.Start();
@@ -80,10 +70,16 @@ absl::Status Simulation::World::RunUntil(Time time) {
     if (options.cancel != nullptr && options.cancel->load(std::memory_order_relaxed)) {
       return absl::CancelledError("the run was cancelled");
     }
-    events_until_check = stage.clock.RunUntil(std::min(time, next_cut), events_until_check);
+    if (injector.next_change() == stage.clock.now()) {
+      injector.MakeNextChange();
+      --events_until_check;
+    } else {
+      events_until_check =
+          stage.clock.RunUntil(std::min({time, next_cut, injector.next_change()}), events_until_check);
+    }
     if (events_until_check == 0) {
-      events_until_check = kEventsPerCheck;
-      if (absl::Status limits = CheckLimits(); !limits.ok()) return limits;
+      events_until_check = Limits::kEventsPerCheck;
+      if (absl::Status within = limits.CheckRun(); !within.ok()) return within;
     } else if (stage.clock.now() == next_cut) {
       CutSeries();
     }
@@ -92,47 +88,11 @@ absl::Status Simulation::World::RunUntil(Time time) {
     return absl::ResourceExhaustedError("poison faults overlap in more than 255 ways; use fewer at once");
   }
   stage.observer.CatchUpProbes();
-  if (absl::Status books = stage.observer.Check(); !books.ok()) return books;
-  return options.audit && time == scenario.duration ? stage.observer.Reconcile(Measure()) : absl::OkStatus();
-}
-
-absl::Status Simulation::World::CheckLimits() {
-  const Observer& observer = stage.observer;
-  const int64_t bytes = broker.Footprint() + stage.network.footprint() +
-                        (observer.Total(Metric::kHeld) * static_cast<int64_t>(sizeof(Job))) +
-                        (observer.Total(Metric::kPublishPending) * static_cast<int64_t>(sizeof(Message))) +
-                        (observer.Total(Metric::kWaiting) * 48) + stage.clock.footprint();
-  if (bytes <= options.memory_limit) return CheckProgress();
-  return absl::ResourceExhaustedError(
-      fmt::format("the run reached its memory limit of {} MiB after {:.0f} s of simulated time, with {} "
-                  "messages in backlogs, {} held by "
-                  "consumers and {} waiting to be published; lower the rate, the count or the duration",
-                  options.memory_limit >> 20, ToSeconds(stage.clock.now()), observer.Total(Metric::kBacklog),
-                  observer.Total(Metric::kHeld), observer.Total(Metric::kPublishPending)));
-}
-
-// A great many events in one instant are fine so long as work gets done, as when a backlog drains with no
-// latency.
-absl::Status Simulation::World::CheckProgress() {
-  const Observer& observer = stage.observer;
-  const std::pair progress(stage.clock.now(),
-                           observer.Total(Metric::kEvents) + observer.Total(Metric::kSucceeded));
-  events_without_progress =
-      std::exchange(last_progress, progress) == progress ? events_without_progress + kEventsPerCheck : 0;
-  const bool has_stalled = events_without_progress >= 2'000'000 + (16 * observer.Total(Metric::kEvents));
-  const auto blame = [&](int i) {
-    return std::pair(broker.subscription(i).is_spinning(),
-                     stage.observer.meters(SubjectKind::kSubscription, i).total(Metric::kDeliveries));
-  };
-  if (scenario.subscriptions.empty()) return absl::OkStatus();
-  int worst = 0;
-  for (int i = 1; i < std::ssize(scenario.subscriptions); ++i) worst = blame(i) > blame(worst) ? i : worst;
-  if (!has_stalled && !broker.subscription(worst).is_spinning()) return absl::OkStatus();
-  return absl::ResourceExhaustedError(fmt::format(
-      "time stopped advancing at {} s: messages of {} go round a loop that takes no time, such as an instant "
-      "nack with "
-      "no latency; give the handler some time, the network some latency, or the subscription a retry policy",
-      ToSeconds(stage.clock.now()), scenario.subscriptions[worst].name));
+  // The ledger is read in every subscription, so it waits until the run is over or has failed.
+  const bool is_over = time == scenario.duration;
+  absl::Status books = stage.observer.AuditStatus();
+  if (is_over || stage.observer.AnyProbeBroke()) books.Update(stage.observer.CheckLedger());
+  return books.ok() && is_over && options.audit ? stage.observer.Reconcile(Measure()) : books;
 }
 
 void Simulation::World::CutSeries() {

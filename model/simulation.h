@@ -24,7 +24,7 @@ class Simulation {
 
   // Does everything due before `time`, or before the scenario's end if that is sooner. How a run is sliced
   // changes nothing. Fails, for good, with
-  //   kResourceExhausted  past the memory limit, or in a loop in which no time passes;
+  //   kResourceExhausted  past one of the limits (limits.h);
   //   kInternal           when the ledger or the auditor finds a broken promise;
   //   kCancelled          when RunOptions::cancel is set.
   absl::Status AdvanceTo(Time time);

@@ -44,6 +44,7 @@ class Slab {
 
   // Slots run up to here, removed ones among them.
   uint32_t extent() const { return static_cast<uint32_t>(cells_.size()); }
+  int64_t footprint() const { return static_cast<int64_t>(cells_.size() * sizeof(Cell)); }
 
  private:
   struct Cell : T {
@@ -74,7 +75,13 @@ class Pool {
     node->next_free = std::exchange(free_, node);
   }
 
-  int64_t footprint() const { return static_cast<int64_t>(nodes_.size() * sizeof(Node)); }
+  // In bytes, with what this vector of each record has room for.
+  template <class Element>
+  int64_t Footprint(std::vector<Element> T::* vector) const {
+    size_t bytes = nodes_.size() * sizeof(Node);
+    for (const T& record : nodes_) bytes += (record.*vector).capacity() * sizeof(Element);
+    return static_cast<int64_t>(bytes);
+  }
 
  private:
   struct Node : T {

@@ -28,6 +28,7 @@ class LostAndFound {
   void Add(const Item& item);
   // After anything that changes what can be brought back.
   void ReviewAll();
+  int64_t footprint() const { return items_.footprint(); }
 
  private:
   void Review(uint32_t slot);

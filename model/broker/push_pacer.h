@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -18,13 +17,12 @@ class PushPacer {
 
   int64_t window() const { return static_cast<int64_t>(window_); }
   Duration pause() const { return pause_; }
-  Time next_send() const { return std::max(last_send_ + pause_, quota_back_at_); }
+  Time next_send() const { return last_send_ + pause_; }
 
   void Sent(Time now) {
     last_send_ = now;
     ++sends_;
   }
-  void WaitForQuota(Time until) { quota_back_at_ = until; }
   void Finished(Time sent, Time now, bool succeeded);
 
  private:
@@ -42,7 +40,6 @@ class PushPacer {
   double window_;
   Duration pause_ = 0;
   Time last_send_ = -kNever;
-  Time quota_back_at_ = -kNever;
   Time last_decrease_ = -1;
   uint64_t sends_ = 0;
   // The last minute, by the second, and the last ten requests, a bit each.

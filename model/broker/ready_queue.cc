@@ -49,6 +49,17 @@ bool ReadyQueue::IsTicketNext(Part& part) {
   return false;
 }
 
+void ReadyQueue::NoteUnsent(Place place) { parts_[place.region].settled_unsent.Insert(place.position); }
+
+void ReadyQueue::NoteReplayed(Place place) {
+  NumberSet& unsent = parts_[place.region].settled_unsent;
+  if (unsent.Contains(place.position)) {
+    unsent.Erase(place.position);
+  } else {
+    MarkSentBefore(place);
+  }
+}
+
 void ReadyQueue::Rewind() {
   for (Part& part : parts_) {
     part.cursor = 0;

@@ -23,6 +23,9 @@ class ReadyQueue {
   const Ticket& operator[](uint32_t slot) const { return tickets_[slot]; }
   uint32_t extent() const { return tickets_.extent(); }
 
+  int64_t footprint() const { return tickets_.footprint(); }
+  TopicLog::Position cursor(int region) const { return parts_[region].cursor; }
+
   uint64_t NewSerial() { return next_serial_++; }
   // The ticket that an ack id belongs to, though its lease may have ended; or none, once that is settled.
   const Ticket* Find(AckId ack_id) const {
@@ -80,6 +83,9 @@ class ReadyQueue {
   // For a seek, once every ticket is retired: starts again from the oldest.
   void Rewind();
   void MarkSentBefore(Place place) { parts_[place.region].sent_before.Insert(place.position); }
+  // As a message that has no deliveries on a ticket is settled, and as any comes back.
+  void NoteUnsent(Place place);
+  void NoteReplayed(Place place);
 
  private:
   struct Entry {
@@ -93,6 +99,7 @@ class ReadyQueue {
     TopicLog::Position cursor = 0;  // Each unsettled message before it has a ticket.
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> ready;
     NumberSet sent_before;  // Messages that a seek took the ticket from, or brought back.
+    NumberSet settled_unsent;
   };
 
   [[gnu::noinline]] bool SkipSettled(int region);

@@ -91,6 +91,7 @@ bool Storage::WriteAtOnce(const Message& message, Topic& topic, int from_region,
   const int region = topic.StorageRegion(from_region);
   const uint64_t zones = topic.Zones(region) & regions_[region].up(Region::Part::kZone);
   if (topic.is_deleted() || !HasAtLeast(zones, quorum_)) return false;
+  if (region != from_region) topic.meters().Count(Metric::kForwardedBytes, message.size);
   topic.Store({&message, 1}, {.region = region, .zones = static_cast<uint8_t>(zones)}, source);
   return true;
 }

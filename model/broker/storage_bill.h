@@ -12,7 +12,8 @@
 namespace pubsim {
 
 // Keeps a subscription's `stored_bytes` (COST-5): backlog older than a day, and settled messages that
-// retention or a snapshot keeps. What the topic already retains is billed there instead.
+// retention or a snapshot keeps. If the topic retains them for at least as long, they are billed there
+// instead.
 class StorageBill {
  public:
   using IsMember = std::function<bool(Place)>;

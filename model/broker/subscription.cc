@@ -31,6 +31,7 @@ Subscription::Subscription(Stage& stage, std::vector<Region>& regions, std::dequ
       settings_(&stage.scenario.subscriptions[index]),
       index_(index),
       forwarders_can_fail_(std::ranges::any_of(stage.scenario.faults, TakesForwardersDown)),
+      quotas_are_enforced_(stage.scenario.cluster.quotas.enforced),
       key_(stage.seed.For("subscription").For(settings_->name)),
       luck_key_(key_.For("deliveries")),
       topic_(topics[stage.topic_named(settings_->topic)]),
@@ -42,8 +43,7 @@ Subscription::Subscription(Stage& stage, std::vector<Region>& regions, std::dequ
       lost_and_found_(clock_, book_, [this](const LostAndFound::Item& item) { return ReachableUntil(item); }),
       topics_(topics),
       storage_(storage),
-      member_from_(regions.size()),
-      acks_retained_from_(regions.size()) {
+      member_from_(regions.size()) {
   topic_.Attach(this);
 }
 
@@ -61,7 +61,7 @@ bool Subscription::Enqueue(Place place, const StoredMessage& stored) {
   }
   meters_.Count(Metric::kEnqueued);
   Admit(place, stored, true);
-  if (settings_->enable_message_ordering) Track(place, 0);
+  if (HoldsKeysBack()) Track(place, 0);
   return true;
 }
 
@@ -78,10 +78,19 @@ void Subscription::Track(Place place, uint32_t deliveries) {
   const Message& message = backlog_[place].message;
   const uint32_t slot = tickets_.Issue(place, message);
   tickets_[slot].deliveries += deliveries;
-  if (settings_->enable_message_ordering && message.has_key()) {
+  if (HoldsKeysBack() && message.has_key()) {
     book_.Note(ExampleKind::kDeepestKey, message, keys_.Join(slot, message.topic_wide_key()));
   }
   Requeue(slot);
+}
+
+void Subscription::TrackUnsent() {
+  for (int region = 0; region < backlog_.regions() && HoldsKeysBack(); ++region) {
+    const NumberSet& unsettled = backlog_.unsettled(region);
+    for (uint64_t at = unsettled.NextFrom(tickets_.cursor(region)); at != NumberSet::kNone;
+         at = unsettled.NextFrom(at + 1))
+      Track({at, region}, 0);
+  }
 }
 
 void Subscription::Replay(Place place, ReplayReason reason) {
@@ -142,11 +151,14 @@ void Subscription::Drop(Place place, DropReason reason) {
   constexpr std::array kCounters = {Metric::kDroppedByRetention, Metric::kDroppedByDeletion,
                                     Metric::kDroppedByStorageLoss};
   meters_.Count(kCounters[static_cast<size_t>(reason)]);
-  if (const uint32_t slot = tickets_.TicketOf(place); slot != kNoSlot) {
+  const uint32_t slot = tickets_.TicketOf(place);
+  if (slot == kNoSlot || tickets_[slot].deliveries == 0) tickets_.NoteUnsent(place);
+  if (slot != kNoSlot) {
     Close(slot, Step::kDropped, static_cast<int64_t>(reason));
   } else {
     Settle(place, backlog_[place].message, Step::kDropped, static_cast<int64_t>(reason));
   }
+  Wake();  // Nothing may be left that lacks a subscriber (HEALTH-5).
 }
 
 void Subscription::KeepUnfinished(Place place, Metric loss) {
@@ -158,7 +170,9 @@ void Subscription::KeepUnfinished(Place place, Metric loss) {
   }
   if (book_.WasHandedOver(stored.message)) {
     book_.OutOfReach(stored.message, loss);
-  } else if (elsewhere != kNever) {
+  } else if (elsewhere == kNever) {
+    book_.Parked(stored.message);
+  } else {
     lost_and_found_.Add({place, stored, loss, elsewhere});
   }
 }
@@ -169,10 +183,15 @@ Time Subscription::ReachableUntil(const LostAndFound::Item& item) {
   if (backlog_.log(region).NextKept(position) != position || backlog_[item.place].message.zones == 0) {
     return item.kept_elsewhere_until;
   }
-  const bool is_retained =
-      is_active() && settings_->retain_acked_messages && position >= acks_retained_from_[region];
-  return std::max({item.kept_elsewhere_until, topic_.KeptUntil(region, position),
-                   is_retained ? item.stored.publish_time + Retention() : 0});
+  return std::max({item.kept_elsewhere_until, topic_.KeptUntil(region, position), RetainedUntil(item.place)});
+}
+
+// Until when the subscription's own retention keeps a settled message (RET-2).
+Time Subscription::RetainedUntil(Place place) const {
+  const Time published = backlog_[place].publish_time;
+  const bool is_retained = is_active() && settings_->retain_acked_messages && published > aged_out_until_ &&
+                           retained_acks_[place.region].Covers(place.position);
+  return is_retained ? published + Retention() : 0;
 }
 
 bool Subscription::PassesFilter(Place place) const {
@@ -187,7 +206,7 @@ Duration Subscription::Retention() const {
 }
 
 void Subscription::WatchRetention() {
-  const Time due = std::max(clock_.now(), backlog_.oldest() + Retention());
+  const Time due = std::max(clock_.now(), NextDrop());
   if (due >= retention_due_) return;
   retention_due_ = due;
   clock_.At<&Subscription::EnforceRetention>(due, this, due);
@@ -196,7 +215,7 @@ void Subscription::WatchRetention() {
 // RET-1 and RET-9.
 void Subscription::EnforceRetention(Time due) {
   if (due != retention_due_) return;
-  while (backlog_.oldest() + Retention() <= due) Drop(backlog_.OldestPlace(), DropReason::kRetention);
+  while (NextDrop() <= due) Drop(backlog_.OldestPlace(), DropReason::kRetention);
   retention_due_ = kNever;
   WatchRetention();
 }

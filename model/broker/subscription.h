@@ -42,23 +42,17 @@ class Storage;
 //   subscription_outages.cc      what the loss of a router, a forwarder or a zone does
 class Subscription final : public SubscriptionService {
  public:
-  enum class ExportResult : uint8_t {
-    kWritten,
-    kRepublished,
-    kRefused,
-    kRefusedWithoutBackoff,
-    kDestinationError
-  };
+  enum class ExportResult : uint8_t { kWritten, kRefused, kRefusedWithoutBackoff, kDestinationError };
 
   Subscription(Stage& stage, std::vector<Region>& regions, std::deque<Topic>& topics, Storage& storage,
                int index);
 
   int index() const { return index_; }
   bool is_active() const { return state_ == State::kActive; }
-  // Whether some message is nacked in the instant that it is sent, again and again. Only a stream's bandwidth
-  // then moves the clock.
-  bool is_spinning() const { return is_spinning_; }
-  int64_t footprint() const { return tickets_.extent() * static_cast<int64_t>(sizeof(Ticket)); }
+  // How often a client has answered in the instant that it was sent a message which then might come round
+  // again at once: as a copy, or after a great many nacks.
+  int64_t instant_turns() const { return instant_turns_; }
+  int64_t footprint() const { return tickets_.footprint() + lost_and_found_.footprint(); }
   bool HasInBacklog(Place place) const { return backlog_.Contains(place); }
   void SetEndpoint(PushEndpoint* endpoint) { endpoint_ = endpoint; }
   std::optional<Example> OldestUnacked() const;
@@ -75,7 +69,7 @@ class Subscription final : public SubscriptionService {
   std::optional<std::string> AttributeOf(AckId ack_id, std::string_view key) const override;
   void Exported(const Delivery& delivery, ExportResult result);
 
-  // From operators. An error is the service's refusal. `affected` counts the messages moved, now or later.
+  // From operators. An error is the service's refusal. `record` counts the messages moved, now or later.
   absl::Status Create();
   absl::Status Update(const config::Subscription& settings);
   absl::Status Delete();
@@ -115,7 +109,12 @@ class Subscription final : public SubscriptionService {
 
   // subscription.cc
   void Admit(Place place, const StoredMessage& stored, bool is_new);
+  // Whether a key's messages wait for each other. Cloud Storage keeps order only inside a file (ORD-13).
+  bool HoldsKeysBack() const {
+    return settings_->enable_message_ordering && !settings_->cloud_storage_config;
+  }
   [[gnu::noinline]] void Track(Place place, uint32_t deliveries);
+  void TrackUnsent();
   [[gnu::noinline]] void Replay(Place place, ReplayReason reason);
   void Settle(Place place, const Message& message, Step how, int64_t detail = 0);
   void Close(uint32_t slot, Step how, int64_t detail = 0);
@@ -126,6 +125,8 @@ class Subscription final : public SubscriptionService {
   Time ReachableUntil(const LostAndFound::Item& item);
   [[gnu::noinline]] bool PassesFilter(Place place) const;
   Duration Retention() const;
+  Time RetainedUntil(Place place) const;
+  Time NextDrop() const { return std::max(backlog_.oldest(), ages_from_) + Retention(); }
   [[gnu::noinline]] void WatchRetention();
   void EnforceRetention(Time due);
   bool Lacks(config::Permission permission) const;
@@ -152,20 +153,23 @@ class Subscription final : public SubscriptionService {
   [[gnu::flatten]] void Dispatch();
   Place OldestReady();
   void Serve(uint32_t slot, Place first);
+  void CountSent(const Outlet& outlet, const Response& response, int64_t bytes);
   int64_t Fill(Response& response, uint32_t slot, Place place);
 
   bool IsReachable(const Message& in_log, int region) const;
   [[gnu::noinline]] void FillWithKey(Response& response, uint32_t slot, uint32_t ticket, int64_t max_bytes);
   void Lease(uint32_t slot, uint32_t outlet_slot, Response& response);
   void SendToClient(uint32_t slot, Response* response, int64_t bytes);
-  [[gnu::noinline]] void SendToEndpoint(Outlet& outlet, Response* response, int region, int64_t bytes);
-  void UseQuota(Outlet& outlet, int region, config::Quota quota, int64_t amount);
+  [[gnu::noinline]] bool SendToEndpoint(Outlet& outlet, Response* response, int region);
+  QuotaMeter& ByteQuotaOf(const Outlet& outlet, int region);
+  [[gnu::noinline]] void WaitForQuotas(Outlet& outlet, int region);
   void Pace(const Ticket& ticket, bool succeeded);
 
   // subscription_leases.cc
   Code Accept(const LeaseCall& call);
-  LeaseCall::Result Acknowledge(AckId ack_id);
-  [[gnu::noinline]] LeaseCall::Result AcknowledgeLate(AckId ack_id);
+  LeaseCall::Result Acknowledge(AckId ack_id, Time sent);
+  [[gnu::noinline]] LeaseCall::Result AcknowledgeLate(AckId ack_id, Time sent);
+  void TimeAck(Time sent);
   LeaseCall::Result Modify(AckId ack_id, Duration extension);
   [[gnu::noinline]] void OnPushReply(const LeaseCall& call);
   bool IsLive(AckId ack_id) const {
@@ -197,9 +201,11 @@ class Subscription final : public SubscriptionService {
   void Remove(State state, Code code);
   void CheckExpiry(Time due);
   void RevokeAll();
+  std::vector<Snapshot::Part> SnapshotParts() const;
   bool SeekWants(const config::Action& action, const Snapshot* snapshot, Place place);
   void ApplySeek(Task* task);
   void RedriveNext(Task* task);
+  bool Republish(const Delivery& delivery, Topic& topic, int region);
 
   // subscription_outages.cc
   std::pair<int, int> ForwarderOf(const Ticket& ticket);
@@ -216,8 +222,9 @@ class Subscription final : public SubscriptionService {
   int index_;
   State state_ = State::kAbsent;
   bool dispatch_is_due_ = false;
-  bool is_spinning_ = false;
+
   bool forwarders_can_fail_;
+  bool quotas_are_enforced_;
   RandomKey key_;
   RandomKey luck_key_;  // Changes with each seek, so that a replay draws anew.
   Topic& topic_;
@@ -225,7 +232,8 @@ class Subscription final : public SubscriptionService {
   ReadyQueue tickets_;
   Outlets outlets_;
   Health health_;
-  Time next_scan_ = 0;  // Leases that end before this have a timer each.
+  int64_t instant_turns_ = 0;
+  Time next_scan_ = 0;  // Leases that end by then have a timer each.
   bool scan_is_due_ = false;
   Time retention_due_ = kNever;
   std::unique_ptr<StorageBill> bill_;  // Only where something could be billed.
@@ -246,8 +254,10 @@ class Subscription final : public SubscriptionService {
   std::vector<uint32_t> unreachable_;
   Ring<RecentAck> recent_acks_;
   std::vector<TopicLog::Position> member_from_;  // By region.
-  std::vector<TopicLog::Position> acks_retained_from_;
-  Time last_active_ = 0;  // RET-6
+  std::vector<Snapshot::Part> retained_acks_;    // What `retain_acked_messages` has been on for.
+  Time aged_out_until_ = -1;                     // A longer retention brings back nothing published by then.
+  Time ages_from_ = 0;                           // SEEK-8
+  Time last_active_ = 0;                         // RET-6
   Time expiry_due_ = kNever;
   std::vector<std::unique_ptr<Task>> tasks_;
   Disturbances destination_errors_;

@@ -23,19 +23,22 @@ absl::Status Subscription::Create() {
   if (topic_.is_deleted()) return absl::NotFoundError("the topic has been deleted");
   state_ = State::kActive;
   book_.Open();
-  for (int region = 0; region < backlog_.regions(); ++region) {
-    member_from_[region] = acks_retained_from_[region] = backlog_.log(region).end();
-  }
+  retained_acks_ = SnapshotParts();
+  for (int region = 0; region < backlog_.regions(); ++region)
+    member_from_[region] = backlog_.log(region).end();
   Configure(*settings_);
   return absl::OkStatus();
 }
 
 absl::Status Subscription::Update(const config::Subscription& settings) {
   if (absl::Status status = CheckActive(); !status.ok()) return status;
-  if (settings.dead_letter_policy && !settings_->dead_letter_policy) {
-    // The service counts no attempts without a policy (DLQ-2, DLQ-4).
-    for (uint32_t slot = 0; slot < tickets_.extent(); ++slot) tickets_[slot].counted_failures = 0;
+  // Without a policy the service counts no attempts (DLQ-2, DLQ-4), and has no backoff to grow (RETRY-3).
+  for (uint32_t slot = 0; slot < tickets_.extent(); ++slot) {
+    if (settings.dead_letter_policy && !settings_->dead_letter_policy) tickets_[slot].counted_failures = 0;
+    if (settings.retry_policy && !settings_->retry_policy) tickets_[slot].failures = 0;
   }
+  if (!settings_->retain_acked_messages) retained_acks_ = SnapshotParts();
+  aged_out_until_ = std::max(aged_out_until_, clock_.now() - Retention());
   Configure(settings);
   return absl::OkStatus();
 }
@@ -43,10 +46,9 @@ absl::Status Subscription::Update(const config::Subscription& settings) {
 void Subscription::Configure(const config::Subscription& settings) {
   for (int region = 0; region < backlog_.regions() && settings.retain_acked_messages; ++region) {
     backlog_.log(region).KeepFor(settings.message_retention_duration);
-    if (settings_->retain_acked_messages) continue;
-    acks_retained_from_[region] = std::min(backlog_.unsettled(region).Least(), backlog_.log(region).end());
   }
   settings_ = &settings;
+  TrackUnsent();
   if (settings.retain_acked_messages || stage_.scenario.duration > kDay) StartBilling();
   if (bill_ != nullptr) bill_->Configure(settings);
   ConfigureDelivery();
@@ -80,10 +82,14 @@ void Subscription::ConfigureDelivery() {
 
   DisconnectClients(Code::kFailedPrecondition);
   pacer_ = std::make_unique<PushPacer>(stage_.assumptions, key_.For("push"));
-  push_outlet_ = outlets_.Add(kind, kind == Outlet::Kind::kPush ? endpoint_->region() : 0);
+  uint64_t refused = 0;  // LOC-3
+  for (int region = 0; region < backlog_.regions(); ++region)
+    refused |= static_cast<uint64_t>(topic_.RefusesCallsFrom(region)) << region;
+  const int region = kind == Outlet::Kind::kPush ? endpoint_->Avoid(refused) : 0;
+  push_outlet_ = outlets_.Add(kind, std::max(region, 0));
   Outlet& outlet = outlets_[push_outlet_];
   if (kind == Outlet::Kind::kPush) {
-    outlet.is_open = !topic_.RefusesCallsFrom(outlet.region);  // LOC-3
+    outlet.is_open = region >= 0;
     outlet.max_messages = pacer_->window();
     meters_.Set(Metric::kPushWindow, pacer_->window());
   } else {
@@ -148,6 +154,20 @@ void Subscription::RevokeAll() {
   DropOldAcks(kNever);
 }
 
+// The backlog, and all that is still to come.
+std::vector<Snapshot::Part> Subscription::SnapshotParts() const {
+  std::vector<Snapshot::Part> parts(backlog_.regions());
+  for (int region = 0; region < backlog_.regions(); ++region) {
+    const NumberSet& unsettled = backlog_.unsettled(region);
+    Snapshot::Part& part = parts[region];
+    for (uint64_t at = unsettled.Least(); at != NumberSet::kNone; at = unsettled.NextFrom(at + 1))
+      part.unacked.Insert(at);
+    part.end = backlog_.log(region).end();
+    part.start = std::min(part.end, unsettled.Least());
+  }
+  return parts;
+}
+
 absl::Status Subscription::TakeSnapshot(const std::string& name) {
   if (absl::Status status = CheckActive(); !status.ok()) return status;
   for (const Topic& topic : topics_) {
@@ -158,14 +178,7 @@ absl::Status Subscription::TakeSnapshot(const std::string& name) {
     return absl::FailedPreconditionError(
         "the backlog is so old that the snapshot would last under an hour (SEEK-4)");
   }
-  for (int region = 0; region < backlog_.regions(); ++region) {
-    const NumberSet& unsettled = backlog_.unsettled(region);
-    Snapshot::Part& part = snapshot.regions.emplace_back();
-    for (uint64_t at = unsettled.Least(); at != NumberSet::kNone; at = unsettled.NextFrom(at + 1))
-      part.unacked.Insert(at);
-    part.end = backlog_.log(region).end();
-    part.start = std::min(part.end, unsettled.Least());
-  }
+  snapshot.regions = SnapshotParts();
   StartBilling();
   bill_->SnapshotTaken(snapshot.expires);
   topic_.AddSnapshot(std::move(snapshot));
@@ -195,10 +208,9 @@ bool Subscription::SeekWants(const config::Action& action, const Snapshot* snaps
   const bool is_in_range = snapshot != nullptr ? snapshot->regions[place.region].Covers(place.position)
                                                : stored.publish_time >= std::min(*action.time, action.at + 1);
   if (!is_in_range || backlog_.Contains(place)) return is_in_range;
-  const Duration age = clock_.now() - stored.publish_time;
-  const bool is_retained = snapshot != nullptr || age < topic_.retention() ||
-                           (settings_->retain_acked_messages && age < Retention() &&
-                            place.position >= acks_retained_from_[place.region]);
+  const bool is_retained =
+      snapshot != nullptr ||
+      clock_.now() < std::max(stored.publish_time + topic_.retention(), RetainedUntil(place));
   return is_retained && stored.message.zones != 0 && PassesFilter(place);
 }
 
@@ -217,17 +229,19 @@ void Subscription::ApplySeek(Task* task) {
         const Place place{position, region};
         if (backlog_.Contains(place) == replaying || SeekWants(action, snapshot, place) != replaying) return;
         ++task->record->impact.affected;
-        if (replaying && position >= member_from_[region]) tickets_.MarkSentBefore(place);
-        replaying ? Replay(place, ReplayReason::kSeek)
-                  : Settle(place, backlog_[place].message, Step::kPurged);
+        if (replaying) {
+          if (position >= member_from_[region]) tickets_.NoteReplayed(place);
+          Replay(place, ReplayReason::kSeek);
+        } else {
+          tickets_.NoteUnsent(place);
+          Settle(place, backlog_[place].message, Step::kPurged);
+        }
       });
     }
   }
-  for (int region = 0; region < backlog_.regions() && settings_->enable_message_ordering; ++region) {
-    const NumberSet& unsettled = backlog_.unsettled(region);
-    for (uint64_t at = unsettled.Least(); at != NumberSet::kNone; at = unsettled.NextFrom(at + 1))
-      Track({at, region}, 0);
-  }
+  // What a snapshot has kept past the retention would be dropped again at once.
+  if (snapshot != nullptr && NextDrop() <= clock_.now()) ages_from_ = clock_.now();
+  TrackUnsent();
   Wake();
 }
 
@@ -255,21 +269,35 @@ void Subscription::RedriveNext(Task* task) {
   const uint32_t slot = outlets_.Add(Outlet::Kind::kRedrive, region);
   outlets_[slot].deadline = kNever;
   Response response;
-  Fill(response, slot, next);
+  const int64_t bytes = Fill(response, slot, next);
+  if (!response.deliveries.empty()) CountSent(outlets_[slot], response, bytes);
   bool is_stored = true;
   for (const Delivery& delivery : response.deliveries) {
-    meters_.Count(Metric::kDeliveries);
-    meters_.Count(Metric::kDeliveredBytes, BillableRequestBytes(1, delivery.message.size));
-    meters_.Move(Metric::kOutstanding, 1);
-    is_stored = storage_.WriteAtOnce(delivery.message.Republished(),
-                                     topics_[stage_.topic_named(task->action->topic)], region, {});
-    Exported(delivery, is_stored ? ExportResult::kRepublished : ExportResult::kRefused);
+    is_stored = Republish(delivery, topics_[stage_.topic_named(task->action->topic)], region);
     task->record->impact.affected += static_cast<int64_t>(is_stored);
   }
   outlets_.Retire(slot);
 
   const Duration pace = task->action->rate ? FromSeconds(1 / *task->action->rate) : 0;
   clock_.After<&Subscription::RedriveNext>(is_stored ? pace : std::max(pace, kSecond), this, task);
+}
+
+// False if the topic refused it.
+bool Subscription::Republish(const Delivery& delivery, Topic& topic, int region) {
+  const Message& message = delivery.message;
+  if (!storage_.WriteAtOnce(message.Republished(), topic, region, {})) {
+    book_.Abandoned(message);
+    Fail(delivery.ack_id.slot(), Step::kNacked);
+    return false;
+  }
+  for (Subscription* subscription : topic.subscriptions()) subscription->book_.Redriven(message);
+  if (topic.NewestKeptUntil(topic.StorageRegion(region)) > clock_.now()) {
+    book_.HandedOver(message);
+  } else {
+    book_.Abandoned(message);  // PUB-3
+  }
+  Acknowledge(delivery.ack_id, clock_.now());
+  return true;
 }
 
 }  // namespace pubsim

@@ -23,6 +23,9 @@ void Subscription::Dispatch() {
     is_starved = slot == kNoSlot;
     if (is_starved) break;
     Outlet& outlet = outlets_[slot];
+    if (quotas_are_enforced_) [[unlikely]] {
+      WaitForQuotas(outlet, next.region);
+    }
     const bool may_send = outlet.not_before <= clock_.now();
     if (may_send) [[likely]] {
       Serve(slot, next);
@@ -55,24 +58,31 @@ void Subscription::Serve(uint32_t slot, Place first) {
   const int region = first.region;
   Response* response = stage_.network.NewResponse(outlets_[slot].token);
   const int64_t bytes = Fill(*response, slot, first);
-  const int64_t count = std::ssize(response->deliveries);
-  if (count == 0) [[unlikely]] {
+  if (response->deliveries.empty()) [[unlikely]] {
     stage_.network.responses.Return(response);
     return;
   }
   Outlet& outlet = outlets_[slot];
+  response->sent = clock_.now();
+  CountSent(outlet, *response, bytes);
+  ByteQuotaOf(outlet, region).Use(clock_.now(), QuotaBytes(bytes));
+  response->from_another_region = outlet.IsClient() && outlet.region != region;
+  bool leaves_region = response->from_another_region;
+  if (outlet.IsClient()) {
+    SendToClient(slot, response, bytes);
+  } else {
+    leaves_region = SendToEndpoint(outlet, response, region);
+  }
+  if (leaves_region) meters_.Count(Metric::kCrossRegionBytes, bytes);
+}
+
+void Subscription::CountSent(const Outlet& outlet, const Response& response, int64_t bytes) {
+  const int64_t count = std::ssize(response.deliveries);
   meters_.Count(Metric::kDeliveries, count);
   meters_.Move(Metric::kOutstanding, count);
   meters_.Count(Metric::kDeliveredBytes, outlet.kind == Outlet::Kind::kExport
                                              ? BillableBytes(count, bytes)
                                              : BillableRequestBytes(count, bytes));
-  response->from_another_region = outlet.region != region && outlet.kind <= Outlet::Kind::kPush;
-  if (response->from_another_region) meters_.Count(Metric::kCrossRegionBytes, bytes);
-  if (outlet.IsClient()) {
-    SendToClient(slot, response, bytes);
-  } else {
-    SendToEndpoint(outlet, response, region, bytes);
-  }
 }
 
 // Leases the next message and as many after it as fit, and returns their size.
@@ -135,11 +145,25 @@ void Subscription::Lease(uint32_t slot, uint32_t outlet_slot, Response& response
   }
 }
 
+// The quota on the bytes that an outlet sends of what this region stores.
+QuotaMeter& Subscription::ByteQuotaOf(const Outlet& outlet, int region) {
+  using config::Quota;
+  if (outlet.IsClient()) {
+    return regions_[outlet.region].quota(outlet.kind == Outlet::Kind::kStream ? Quota::kStreamingPull
+                                                                              : Quota::kPull);
+  }
+  if (outlet.kind == Outlet::Kind::kPush) return regions_[region].quota(Quota::kPush);
+  return regions_[region].quota(settings_->bigquery_config ? Quota::kBigQuery : Quota::kCloudStorage);
+}
+
 // Over a quota, an outlet stays open and pauses (STREAM-6).
-void Subscription::UseQuota(Outlet& outlet, int region, config::Quota quota, int64_t amount) {
-  QuotaMeter& meter = regions_[region].quota(quota);
-  meter.Use(clock_.now(), amount);
-  outlet.not_before = std::max(outlet.not_before, meter.AvailableAt(clock_.now()));
+void Subscription::WaitForQuotas(Outlet& outlet, int region) {
+  const Time now = clock_.now();
+  if (outlet.not_before > now) return;
+  outlet.not_before = ByteQuotaOf(outlet, region).AvailableAt(now);
+  if (!outlet.IsClient() || !settings_->enable_exactly_once_delivery) return;
+  outlet.not_before = std::max(
+      outlet.not_before, regions_[outlet.region].quota(config::Quota::kExactlyOnceMessages).AvailableAt(now));
 }
 
 void Subscription::SendToClient(uint32_t slot, Response* response, int64_t bytes) {
@@ -148,19 +172,21 @@ void Subscription::SendToClient(uint32_t slot, Response* response, int64_t bytes
   response->ordered = settings_->enable_message_ordering;
   response->exactly_once = settings_->enable_exactly_once_delivery;
   response->assignment = outlet.assignment;
-  Duration trip = outlet.link->Trip(config::Call::kDelivery, response->deliveries.front().luck);
   if (is_stream) {
     outlet.not_before = outlet.bandwidth_paid_at =
         kStreamBandwidth.Spend(outlet.bandwidth_paid_at, clock_.now(), bytes);
   } else {
     Shut(slot);
   }
-  UseQuota(outlet, outlet.region, is_stream ? config::Quota::kStreamingPull : config::Quota::kPull,
-           QuotaBytes(bytes));
+  const uint64_t luck = response->deliveries.front().luck;
+  Duration trip = outlet.link->UsualTrip(config::Call::kDelivery, luck);
   if (response->exactly_once) {
-    UseQuota(outlet, outlet.region, config::Quota::kExactlyOnceMessages, std::ssize(response->deliveries));
+    regions_[outlet.region]
+        .quota(config::Quota::kExactlyOnceMessages)
+        .Use(clock_.now(), std::ssize(response->deliveries));
     trip = Scaled(trip, stage_.assumptions.exactly_once_latency_factor);
   }
+  trip = outlet.link->WithFaults(config::Call::kDelivery, luck, trip);
   if (trip >= kLostTrip) [[unlikely]] {
     for (const Delivery& delivery : response->deliveries) book_.Abandoned(delivery.message);
     response->deliveries.clear();
@@ -177,27 +203,21 @@ void Subscription::SendToClient(uint32_t slot, Response* response, int64_t bytes
   clock_.At<&Receiver::OnResponse>(outlet.last_arrival, outlet.receiver, response);
 }
 
-void Subscription::SendToEndpoint(Outlet& outlet, Response* response, int region, int64_t bytes) {
+// True if it leaves the region.
+bool Subscription::SendToEndpoint(Outlet& outlet, Response* response, int region) {
   pacer_->Sent(clock_.now());
   outlet.not_before = pacer_->next_send();
   if (outlet.kind == Outlet::Kind::kExport) {
-    UseQuota(outlet, region,
-             settings_->bigquery_config ? config::Quota::kBigQuery : config::Quota::kCloudStorage,
-             QuotaBytes(bytes));
     for (const Delivery& delivery : response->deliveries) exporter_->Add(delivery);
     stage_.network.responses.Return(response);
-  } else {
-    UseQuota(outlet, region, config::Quota::kPush, QuotaBytes(bytes));
-    const config::PushConfig& push = *settings_->push_config;
-    response->authorized = !Lacks(config::Permission::kTokenCreator) && !Lacks(config::Permission::kInvoker);
-    response->audience = nullptr;
-    if (push.oidc_token) {
-      response->audience =
-          push.oidc_token->audience.empty() ? &push.push_endpoint : &push.oidc_token->audience;
-    }
-    endpoint_->Post(response, region);
+    return false;
   }
-  pacer_->WaitForQuota(outlet.not_before > pacer_->next_send() ? outlet.not_before : -kNever);
+  const config::PushConfig& push = *settings_->push_config;
+  response->authorized = !Lacks(config::Permission::kTokenCreator) && !Lacks(config::Permission::kInvoker);
+  response->audience = nullptr;
+  if (push.oidc_token)
+    response->audience = push.oidc_token->audience.empty() ? &push.push_endpoint : &push.oidc_token->audience;
+  return endpoint_->Post(response, region);
 }
 
 // A push request or an export's write has finished, with this lease still live.

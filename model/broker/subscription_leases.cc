@@ -14,8 +14,8 @@ constexpr bool IsPushAck(int status) {
   return status == 102 || status == 200 || status == 201 || status == 202 || status == 204;
 }
 
-constexpr uint32_t kSpinsAllowed = 1'000;
-constexpr int64_t kAckIdBytes = 200;  // Assumed, for QUOTA-3.
+constexpr uint32_t kMostDeliveryAttempts = 100;  // DLQ-1
+constexpr int64_t kAckIdBytes = 200;             // Assumed, for QUOTA-3.
 
 }  // namespace
 
@@ -25,7 +25,7 @@ void Subscription::Answer(LeaseCall* call) {
     // Nothing was done.
   } else if (call->kind == LeaseCall::Kind::kAck) {
     meters_.Count(Metric::kAckCalls);
-    for (LeaseCall::Entry& entry : call->entries) entry.result = Acknowledge(entry.ack_id);
+    for (LeaseCall::Entry& entry : call->entries) entry.result = Acknowledge(entry.ack_id, entry.sent);
   } else if (call->kind == LeaseCall::Kind::kPushReply) {
     OnPushReply(*call);
   } else {
@@ -55,9 +55,9 @@ Code Subscription::Accept(const LeaseCall& call) {
   return fits ? Code::kOk : Code::kResourceExhausted;
 }
 
-LeaseCall::Result Subscription::Acknowledge(AckId ack_id) {
+LeaseCall::Result Subscription::Acknowledge(AckId ack_id, Time sent) {
   if (!IsLive(ack_id)) [[unlikely]] {
-    return AcknowledgeLate(ack_id);
+    return AcknowledgeLate(ack_id, sent);
   }
   const Ticket& ticket = tickets_[ack_id.slot()];
   if (ticket.key != kNoSlot && settings_->enable_exactly_once_delivery &&
@@ -71,16 +71,23 @@ LeaseCall::Result Subscription::Acknowledge(AckId ack_id) {
     Requeue(ack_id.slot());
     return LeaseCall::Result::kInvalid;
   }
-  const Duration latency = clock_.now() - ticket.sent;
-  meters_.Sample(Metric::kAckLatency, latency);
-  health_.SeeAck(latency);
+  TimeAck(sent);
   EndLease(ack_id.slot(), Step::kAckTaken);
   TakeAck(ack_id.slot());
   return LeaseCall::Result::kOk;
 }
 
+// MET-7 and HEALTH-4.
+void Subscription::TimeAck(Time sent) {
+  meters_.Sample(Metric::kAckLatency, clock_.now() - sent);
+  health_.SeeAck(clock_.now() - sent);
+  if (sent == clock_.now()) [[unlikely]] {
+    ++instant_turns_;
+  }
+}
+
 // LEASE-6, LEASE-7 and LEASE-10.
-LeaseCall::Result Subscription::AcknowledgeLate(AckId ack_id) {
+LeaseCall::Result Subscription::AcknowledgeLate(AckId ack_id, Time sent) {
   FreeExpiredRoom(ack_id);
   const Ticket* ticket = tickets_.Find(ack_id);
   const bool is_refused = settings_->enable_exactly_once_delivery;
@@ -98,6 +105,7 @@ LeaseCall::Result Subscription::AcknowledgeLate(AckId ack_id) {
     stage_.observer.Tell(late);
   }
   if (takes_effect) {
+    TimeAck(sent);
     if (ticket->state == Ticket::State::kLeased) EndLease(ack_id.slot(), Step::kRevoked);
     TakeAck(ack_id.slot());
   }
@@ -159,7 +167,7 @@ void Subscription::OnPushReply(const LeaseCall& call) {
   const bool is_ack = IsPushAck(call.http_status);
   Pace(tickets_[ack_id.slot()], is_ack);
   if (is_ack) {
-    Acknowledge(ack_id);
+    Acknowledge(ack_id, call.entries.front().sent);
     return;
   }
   meters_.Count(Metric::kPushErrors);
@@ -168,27 +176,25 @@ void Subscription::OnPushReply(const LeaseCall& call) {
 }
 
 void Subscription::Exported(const Delivery& delivery, ExportResult result) {
+  const AckId ack_id = delivery.ack_id;
+  // An export's lease has no deadline. Whatever ended it also stopped the write (EXP-6).
+  if (!IsLive(ack_id)) {
+    book_.Abandoned(delivery.message);
+    return;
+  }
+  const Ticket& ticket = tickets_[ack_id.slot()];
+  if (result != ExportResult::kRefusedWithoutBackoff) Pace(ticket, result == ExportResult::kWritten);
   if (result == ExportResult::kWritten) {
     book_.Succeeded(delivery.message, false);
-  } else if (result == ExportResult::kRepublished) {
-    book_.HandedOver(delivery.message);
-    result = ExportResult::kWritten;
+    Acknowledge(ack_id, ticket.sent);
   } else {
     book_.Abandoned(delivery.message);
-  }
-  const AckId ack_id = delivery.ack_id;
-  if (!IsLive(ack_id)) return;
-  if (result != ExportResult::kRefusedWithoutBackoff)
-    Pace(tickets_[ack_id.slot()], result == ExportResult::kWritten);
-  if (result == ExportResult::kWritten) {
-    Acknowledge(ack_id);
-  } else {
     Fail(ack_id.slot(), Step::kNacked, result != ExportResult::kDestinationError);  // EXP-8
   }
 }
 
 // Most leases end long before their deadline, so they get no timer. Instead a scan every few seconds gives
-// one to each that would end before the next scan.
+// one to each that would end by the next scan. A lease may so get two, of which the second does nothing.
 void Subscription::SetDeadline(uint32_t slot, Duration length) {
   Ticket& ticket = tickets_[slot];
   const Time latest = std::max(clock_.now(), ticket.sent + stage_.assumptions.max_total_lease);
@@ -197,7 +203,7 @@ void Subscription::SetDeadline(uint32_t slot, Duration length) {
   if (!scan_is_due_) [[unlikely]] {
     PlanScan();
   }
-  if (ticket.deadline < next_scan_) [[unlikely]] {
+  if (ticket.deadline <= next_scan_) [[unlikely]] {
     clock_.At<&Subscription::OnDeadline>(ticket.deadline, this, AckId{slot, ticket.serial});
   }
 }
@@ -216,7 +222,7 @@ void Subscription::ScanDeadlines() {
   std::vector<AckId> ending;
   for (uint32_t slot = 0; slot < tickets_.extent(); ++slot) {
     const Ticket& ticket = tickets_[slot];
-    if (ticket.deadline < next_scan_ && ticket.state == Ticket::State::kLeased)
+    if (ticket.deadline <= next_scan_ && ticket.state == Ticket::State::kLeased)
       ending.emplace_back(slot, ticket.serial);
   }
   // Those of one instant expire in the order in which they were sent.
@@ -280,14 +286,18 @@ void Subscription::Fail(uint32_t slot, Step how, bool counts) {
   meters_.Count(how == Step::kNacked ? Metric::kNacks : Metric::kExpiredAckDeadlines);
   health_.Fail(how == Step::kNacked ? Metric::kHealthNackRequests : Metric::kHealthExpiredAckDeadlines);
   EndLease(slot, how);
-  if (counts && DeadLetter(slot)) return;
+  const bool is_instant = tickets_[slot].sent == clock_.now() && outlets_[tickets_[slot].outlet].IsClient();
+  if (counts && DeadLetter(slot)) {
+    instant_turns_ += static_cast<int64_t>(is_instant);
+    return;
+  }
 
   Ticket& ticket = tickets_[slot];
   const std::optional<config::RetryPolicy>& policy = settings_->retry_policy;
   const uint32_t earlier_failures = ticket.failures++;
+  if (is_instant && earlier_failures > kMostDeliveryAttempts && (!policy || policy->maximum_backoff == 0))
+    ++instant_turns_;
   if (!policy) {  // RETRY-1
-    is_spinning_ |=
-        earlier_failures > kSpinsAllowed && ticket.sent == clock_.now() && outlets_[ticket.outlet].IsClient();
     Requeue(slot);
     return;
   }

@@ -71,7 +71,7 @@ void Subscription::ForgetAcks(int region, uint64_t forwarders) {
     const std::pair key(message.topic_wide_key(), ack.place.region);
     const bool is_forgotten = ack.forwarder_region == region && HasBit(forwarders, ack.forwarder);
     if (!(is_forgotten || cascading.contains(key)) || message.zones == 0) continue;
-    if (settings_->enable_message_ordering && message.has_key()) cascading.insert(key);
+    if (HoldsKeysBack() && message.has_key()) cascading.insert(key);
     if (backlog_.Contains(ack.place)) continue;
     Replay(ack.place, is_forgotten ? ReplayReason::kForgottenAck : ReplayReason::kCascade);
     Track(ack.place, ack.deliveries);

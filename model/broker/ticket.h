@@ -18,7 +18,7 @@ struct alignas(32) Ticket {  // So that it lies in two cache lines.
     kLeased,
     kBackingOff,   // RETRY-3
     kUnreachable,  // Every copy is in a zone that is down.
-    kBehindKey,    // ORD-6
+    kBehindKey,    // ORD-6; and any ticket, for the moment between two of the other states.
     kAckHeld,      // ORD-5
   };
 

@@ -22,6 +22,7 @@ class ArrivalProcess {
 
   // When the next event is due, or kNever.
   Time next() const { return next_; }
+  double factor() const { return factor_; }
   // That event has happened: moves on to the one after it.
   void Advance() {
     origin_ = next_;

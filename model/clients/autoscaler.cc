@@ -33,11 +33,11 @@ void Autoscaler::RecordBacklog(Time now, int64_t backlog) {
   if (settings_.metric == config::Autoscale::Metric::kBacklog) samples_.push_back({now, backlog});
 }
 
-int64_t Autoscaler::Decide(Time now, int64_t replicas, double load) {
+int64_t Autoscaler::Decide(Time now, int64_t replicas, double load, int64_t missing) {
   // As in Kubernetes, the size first seen counts as a recommendation, so a new fleet is not cut at once.
   if (highest_.empty()) Stabilize(now, replicas, replicas);
   int64_t wanted = replicas;
-  if (const std::optional<int64_t> recommended = Recommend(now, replicas, load)) {
+  if (const std::optional<int64_t> recommended = Recommend(now, replicas, load, missing)) {
     wanted = Stabilize(now, replicas, *recommended);
     if (settings_.metric != config::Autoscale::Metric::kRequests)
       wanted = ApplyPolicies(now, replicas, wanted);
@@ -47,7 +47,7 @@ int64_t Autoscaler::Decide(Time now, int64_t replicas, double load) {
   return wanted;
 }
 
-std::optional<int64_t> Autoscaler::Recommend(Time now, int64_t replicas, double load) {
+std::optional<int64_t> Autoscaler::Recommend(Time now, int64_t replicas, double load, int64_t missing) {
   if (settings_.metric == config::Autoscale::Metric::kRequests) return RecommendForRequests(now, load);
   double needed = load / settings_.target_utilization;
   if (settings_.metric == config::Autoscale::Metric::kBacklog) {
@@ -57,6 +57,9 @@ std::optional<int64_t> Autoscaler::Recommend(Time now, int64_t replicas, double 
     needed = static_cast<double>(samples_.front().value) / settings_.backlog_per_replica;
   }
   const auto current = static_cast<double>(replicas);
+  // Before it scales down, the HPA takes each replica that reports nothing to be fully busy.
+  if (settings_.metric == config::Autoscale::Metric::kCpu && needed < current)
+    needed = std::min(current, needed + (static_cast<double>(missing) / settings_.target_utilization));
   if (std::abs(needed - current) <= current * (kHpaTolerance + kRoundingSlack)) return replicas;
   return WholeReplicas(needed);
 }

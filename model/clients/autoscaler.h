@@ -22,8 +22,8 @@ class Autoscaler {
 
   // Called every `interval`. `replicas` counts those still starting. `load` is the mean since the last call,
   // in whole replicas' worth, of requests at once (queued ones too) or of busy cpus; the backlog metric does
-  // not read it.
-  int64_t Decide(Time now, int64_t replicas, double load);
+  // not read it. `missing` of the replicas are not up.
+  int64_t Decide(Time now, int64_t replicas, double load, int64_t missing = 0);
 
  private:
   struct Reading {
@@ -36,7 +36,7 @@ class Autoscaler {
   };
 
   // What the metric alone asks for; none before the first sample of the backlog shows.
-  std::optional<int64_t> Recommend(Time now, int64_t replicas, double load);
+  std::optional<int64_t> Recommend(Time now, int64_t replicas, double load, int64_t missing);
   int64_t RecommendForRequests(Time now, double load);
   // Moves only as far as every recommendation in the window agrees.
   int64_t Stabilize(Time now, int64_t replicas, int64_t recommended);

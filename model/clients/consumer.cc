@@ -76,7 +76,9 @@ bool Consumer::IsKnockedOut(int64_t seat) const {
 
 void Consumer::Reconcile() {
   for (const std::unique_ptr<Replica>& replica : replicas_) {
-    if (replica->state() == Replica::State::kDraining && IsKnockedOut(replica->seat())) replica->Kill();
+    if (replica->state() != Replica::State::kDraining) continue;
+    IsKnockedOut(replica->seat()) ? replica->Kill()
+                                  : replica->SetFrozen(ReachesSeat(pauses_, replica->seat()));
   }
   for (int64_t seat = 0; seat < std::ssize(seats_); ++seat) ReconcileSeat(seat);
 }
@@ -188,7 +190,8 @@ void Consumer::Autoscale() {
   const Duration interval = settings_.autoscale->interval;
   Gauge& gauge = scales_on_requests_ ? request_load_ : cpu_load_;
   const double load = gauge.Cut(stage_.clock.now()).Mean(interval) / kWholeShare;
-  if (is_on_duty_) Rescale(autoscaler_->Decide(stage_.clock.now(), wanted_, load));
+  const int64_t missing = std::max<int64_t>(0, wanted_ - meters_.level(Metric::kReplicas));
+  if (is_on_duty_) Rescale(autoscaler_->Decide(stage_.clock.now(), wanted_, load, missing));
   stage_.clock.After<&Consumer::Autoscale>(interval, this);
 }
 

@@ -37,6 +37,16 @@ void Dependency::Call(DependencyCaller* caller, uint64_t token, uint64_t luck) {
 }
 
 void Dependency::OnOutagesChanged() {
+  // A call that is being served fails too, though it keeps its place until its time is up.
+  for (uint32_t slot = 0; slot < requests_.extent(); ++slot) {
+    const Request& request = requests_[slot];
+    if (request.is_being_served && request.caller != nullptr && IsOut(config::OutageMode::kFail, 1))
+      stage_.clock.After<&Dependency::OnTimeout>(0, this, Handle{slot, request.uses});
+  }
+  if (!IsOut(config::OutageMode::kHang, 0)) {
+    for (const Handle handle : std::exchange(hung_, {}))
+      stage_.clock.After<&Dependency::OnServed>(0, this, handle);
+  }
   while (!waiting_.empty() && IsOut(config::OutageMode::kFail, 1)) {
     meters_.Move(Metric::kWaiting, -1);
     stage_.clock.After<&Dependency::OnRefused>(0, this, waiting_.PopFront());
@@ -56,6 +66,7 @@ void Dependency::Serve() {
     const Handle handle = waiting_.PopFront();
     meters_.Move(Metric::kWaiting, -1);
     meters_.Move(Metric::kInUse, 1);
+    requests_[handle.slot].is_being_served = true;
     Duration time = time_(key_.Bits(requests_[handle.slot].luck));
     if (!slowdowns_.empty())
       time = Scaled(time, slowdowns_.Factor(now, [](const Disturbance&) { return true; }));
@@ -69,9 +80,13 @@ void Dependency::OnRateAllows() {
 }
 
 void Dependency::OnServed(Handle handle) {
+  if (IsOut(config::OutageMode::kHang, 1)) {
+    hung_.push_back(handle);
+    return;
+  }
   meters_.Move(Metric::kInUse, -1);
   Serve();
-  Answer(handle, !IsOut(config::OutageMode::kFail, 1));
+  Answer(handle, !IsOut(config::OutageMode::kFail, 0));
   requests_.Remove(handle.slot);
 }
 

@@ -35,6 +35,7 @@ class Dependency {
     uint64_t luck = 0;
     Time made = 0;
     uint32_t uses = 0;
+    bool is_being_served = false;
   };
   struct Handle {
     uint32_t slot;
@@ -56,6 +57,7 @@ class Dependency {
   RandomKey key_;
   Slab<Request> requests_;
   Ring<Handle> waiting_;
+  std::vector<Handle> hung_;  // Served, but for an outage.
   Time next_start_ = 0;
   bool waits_for_rate_ = false;
   Disturbances outages_;

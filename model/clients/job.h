@@ -33,32 +33,35 @@ struct alignas(32) Job {  // So that it lies in two cache lines.
   };
 
   Job() = default;
-  Job(const Delivery& read, Time now, uint32_t on_stream, bool is_remote)
+  Job(const Delivery& read, const Response& response, Time now, uint32_t on_stream)
       : delivery(read),
+        sent(response.sent),
         received(now),
         stream(static_cast<uint16_t>(on_stream)),
         phase(Phase::kAwaitingReceipt),
-        from_another_region(is_remote) {}
+        from_another_region(response.from_another_region) {}
 
   bool IsRunning() const { return phase >= Phase::kComputing && phase <= Phase::kPublishing; }
 
   [[no_unique_address]] Delivery delivery;
   uint32_t next = kNoSlot;  // In its queue, or its batch.
+  Time sent = 0;
   Time received = 0;
   Time lease_start = 0;  // CLI-18; kNever until its clock starts.
-  Time due = 0;          // When its time is up, by a clock that stops while the replica is frozen.
-  uint32_t steps = 0;    // Of a batch's first job: calls made, or publishes awaited. Of the others: that job.
+  // While it waits for a handler, since when. Then when its time is up, by a clock that a pause stops.
+  Time due = 0;
+  uint32_t steps = 0;  // Of a batch's first job: calls made, and then publishes awaited.
   uint16_t stream = 0;
   uint16_t http_status = kInternalServerError;  // Should it fail.
   Phase phase = Phase::kFree;
   RunOutcome outcome = RunOutcome::kSucceeded;
-  bool from_another_region = false;
-  bool is_leased = false;
+  bool is_leased : 1 = false;
   bool holds_slot = false;
-  bool holds_key = false;
-  bool is_answered = false;
-  bool chokes = false;
-  bool leads_batch = false;
+  bool from_another_region : 1 = false;
+  bool holds_key : 1 = false;
+  bool is_answered : 1 = false;
+  bool awaits_reply : 1 = false;  // To its answer.
+  bool chokes : 1 = false;
 };
 
 // Jobs in line, linked through `next`.

@@ -42,7 +42,7 @@ SubscriberProfile SubscriberProfileOf(config::Client client) {
     case config::Client::kPython:
       return {.limit = Profile::Limit::kHoldExcess,
               .slot_freed = Profile::SlotFreed::kOnCallDone,
-              .key_freed = Profile::KeyFreed::kOnAnswer,
+              .key_freed = Profile::KeyFreed::kWithLease,
               .batching = Profile::Batching::kWorker,
               .sweep = Profile::Sweep::kRandom,
               .percentile = 0.99,

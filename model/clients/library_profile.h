@@ -29,7 +29,7 @@ struct SubscriberProfile {
   // When a message stops counting towards it (CLI-8).
   enum class SlotFreed : uint8_t { kOnAnswer, kOnReturn, kOnCallDone };
   // When the next message of an ordering key may start (CLI-31).
-  enum class KeyFreed : uint8_t { kAtOnce, kOnReturn, kOnAnswer };
+  enum class KeyFreed : uint8_t { kAtOnce, kOnReturn, kWithLease };
   // When acks, nacks and modacks leave (CLI-23).
   enum class Batching : uint8_t { kAtOnce, kOnTick, kWorker, kAfterFirst };
   // When leases are renewed, and for how long (CLI-15, CLI-16, CLI-54).

@@ -25,6 +25,10 @@ class Publisher final : public Publishing {
   Publisher(Stage& stage, int index, PublishService& service);
 
   void Start();
+  // In events a second, with its spikes.
+  double RateNow() const {
+    return arrivals_ ? RateAt(*settings_.rate, clock_.now()) * arrivals_->factor() : 0;
+  }
 
   // For faults and actions.
   Link& link() { return link_; }

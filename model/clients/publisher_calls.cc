@@ -36,7 +36,7 @@ void Publisher::Add(int process, const Message& message) {
   const bool grows = profile_.grows_behind_busy_key && IsBusy(lane);
   const int64_t max_bytes = grows ? profile_.most_bytes : batch_bytes_;
   if (lane.open != nullptr &&
-      (lane.open->bytes + message.size > max_bytes || lane.open->notes.replica != process)) {
+      (lane.open->bytes + message.size > max_bytes || lane.open->notes.owner != process)) {
     Seal(slot);
   }
   if (lane.open == nullptr) lane.open = NewBatch(slot, message);
@@ -67,7 +67,7 @@ PublishCall* Publisher::NewBatch(uint32_t slot, const Message& first) {
   call->assignment = &processes_[process].assignment;
   call->caller = this;
   call->notes = {.token = std::bit_cast<uint64_t>(LaneToken{slot, processes_[process].incarnation}),
-                 .replica = process};
+                 .owner = process};
   return call;
 }
 
@@ -103,7 +103,7 @@ Time Publisher::LastStart(const PublishCall& call) const {
 }
 
 bool Publisher::IsOrphaned(const PublishCall& call) const {
-  return std::bit_cast<LaneToken>(call.notes.token).number != processes_[call.notes.replica].incarnation;
+  return std::bit_cast<LaneToken>(call.notes.token).number != processes_[call.notes.owner].incarnation;
 }
 
 void Publisher::Attempt(PublishCall* call) {
@@ -128,7 +128,7 @@ void Publisher::Attempt(PublishCall* call) {
   Duration trip = link_.Trip(config::Call::kPublish, call->luck);
   if (settings_.bandwidth) {
     // What has timed out in the queue is sent all the same.
-    Time& free_at = processes_[call->notes.replica].wire_free_at;
+    Time& free_at = processes_[call->notes.owner].wire_free_at;
     free_at = std::min(kNever, std::max(free_at, now) +
                                    FromSeconds(static_cast<double>(call->bytes) / *settings_.bandwidth));
     trip = std::min(kLostTrip, trip + (free_at - now));
@@ -165,7 +165,7 @@ void Publisher::OnPublished(PublishCall* call) {
 
 void Publisher::Conclude(PublishCall* call) {
   const uint32_t slot = std::bit_cast<LaneToken>(call->notes.token).lane;
-  const int process = call->notes.replica;
+  const int process = call->notes.owner;
   Lane& lane = lanes_[slot];
   const bool pauses_key =
       call->code != Code::kOk && lane.key != kNoKey && profile_.is_library && !IsOrphaned(*call);
@@ -185,7 +185,7 @@ void Publisher::Conclude(PublishCall* call) {
 
 // Counts a call's messages as confirmed or given up, by its code.
 void Publisher::Release(PublishCall* call) {
-  Process& process = processes_[call->notes.replica];
+  Process& process = processes_[call->notes.owner];
   process.messages -= std::ssize(call->messages);
   process.bytes -= call->bytes;
   if (call->code == Code::kOk) {

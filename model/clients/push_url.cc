@@ -15,6 +15,14 @@ void PushUrl::Add(Consumer* fleet) {
   fleet->ServeAt(this);
 }
 
+int PushUrl::Avoid(uint64_t regions) {
+  const auto is_avoided = [&](int region) { return ((regions >> region) & 1) != 0; };
+  has_left_out_ |=
+      std::erase_if(fleets_, [&](Consumer* fleet) { return is_avoided(fleet->link().region()); }) > 0;
+  if (!fleets_.empty()) return fleets_.front()->link().region();
+  return has_left_out_ || is_avoided(0) ? -1 : 0;
+}
+
 Consumer* PushUrl::Choose(uint64_t luck) const {
   if (fleets_.size() == 1) return fleets_.front();
   // A fleet that has scaled to zero still gets a request now and then, which wakes it.
@@ -31,30 +39,31 @@ Consumer* PushUrl::Choose(uint64_t luck) const {
   return nullptr;
 }
 
-void PushUrl::Post(Response* request, int from_region) {
+bool PushUrl::Post(Response* request, int from_region) {
   const Delivery& delivery = request->deliveries.front();
   Consumer* fleet = Choose(delivery.luck);
   if (fleet == nullptr) {
     Reject(request, kServiceUnavailable, link_);
-    return;
+    return false;
   }
   const Duration trip = fleet->link().Trip(config::Call::kDelivery, delivery.luck);
   if (trip >= kLostTrip) {
     stage_.observer.book(subscription_).Abandoned(delivery.message);
     stage_.network.responses.Return(request);
-    return;
+    return false;
   }
   request->ordered = request->exactly_once = false;
   request->from_another_region = fleet->link().region() != from_region;
   stage_.clock.After<&Consumer::OnRequest>(
       trip + (request->from_another_region ? stage_.network.between_regions() : 0), fleet, request);
+  return request->from_another_region;
 }
 
 void PushUrl::Reject(Response* request, int status, Link& link) {
   const Delivery& delivery = request->deliveries.front();
   stage_.observer.book(subscription_).Abandoned(delivery.message);
   LeaseCall* reply = stage_.network.answers.Take();
-  *reply = {.entries = {{delivery.ack_id, 0}},
+  *reply = {.entries = {{delivery.ack_id, request->sent, 0}},
             .kind = LeaseCall::Kind::kPushReply,
             .to_another_region = request->from_another_region,
             .handler_ran = false,

@@ -19,8 +19,8 @@ class PushUrl final : public PushEndpoint, public Answerer {
   // The service counts it as a failed attempt, though no handler ran (INC-19).
   void Reject(Response* request, int status, Link& link);
 
-  int region() const override { return fleets_.empty() ? 0 : fleets_.front()->link().region(); }
-  void Post(Response* request, int from_region) override;
+  int Avoid(uint64_t regions) override;
+  bool Post(Response* request, int from_region) override;
   void OnAnswered(LeaseCall* call) override;
 
  private:
@@ -31,6 +31,7 @@ class PushUrl final : public PushEndpoint, public Answerer {
   SubscriptionService& service_;
   Link link_;
   std::vector<Consumer*> fleets_;
+  bool has_left_out_ = false;
 };
 
 }  // namespace pubsim

@@ -127,13 +127,17 @@ class Replica final : public Receiver, public Answerer, public Publishing, publi
   void Continue(uint32_t slot);
   bool Judge(Job& job);
   [[gnu::noinline]] bool CallOrPublish(uint32_t slot);
-  void Publish(uint32_t slot);
+  void Publish(uint32_t slot, uint32_t leader);
   void EndRun(uint32_t slot);
 
   // replica_leases.cc
   void Answer(uint32_t slot, LeaseCall::Kind kind);
   LeaseCall& AddEntry(LeaseCall::Kind kind, uint32_t slot, uint64_t luck);
   void BeginLease(Job& job);
+  void StopRenewing(Job& job) {
+    if (job.is_leased) --leased_;
+    job.is_leased = false;
+  }
   void DropLease(uint32_t slot);
   [[gnu::noinline]] void PlanSweep(Time due);
   [[gnu::noinline]] Duration SweepGap(Duration period);
@@ -141,6 +145,7 @@ class Replica final : public Receiver, public Answerer, public Publishing, publi
   Duration SmallestAllowance() const;
   void Sweep(Duration period);
   void OnLastExtensionOver(Token token);
+  void OnAnswerDone(const LeaseCall& call);
   void OnModackDone(const LeaseCall& call);
 
   // What every message touches comes first, within the few cache lines that the clock fetches ahead.

@@ -36,15 +36,16 @@ bool Replica::StartRun() {
     }
   }
 
-  CountRunning(1);
+  // Each request of a batch has a handler waiting on it.
+  CountRunning(program_->is_http ? size : 1);
   consumer_.subscription_meters().Count(Metric::kHandlerRuns, size);
   bool hangs = BeginJob(waiting_.Pop(jobs_));
   for (uint32_t last = first; --size > 0; last = jobs_[last].next) {
     jobs_[last].next = waiting_.front();
-    jobs_[waiting_.front()].steps = first;
+
     hangs |= BeginJob(waiting_.Pop(jobs_));
   }
-  jobs_[first].leads_batch = true;
+
   if (hangs) return true;
   if (program_->cpu == nullptr) {
     SpendTime(first);
@@ -180,7 +181,7 @@ bool Replica::CallOrPublish(uint32_t slot) {
         !chosen.Chance(job.delivery.message.event(), program_->handler.publish->share))
       continue;
     ++leader.steps;
-    Publish(member);
+    Publish(member, slot);
   }
   return leader.steps > 0;
 }
@@ -194,10 +195,10 @@ void Replica::OnCallDone(uint64_t token, bool succeeded) {
   Continue(slot);
 }
 
-void Replica::Publish(uint32_t slot) {
+void Replica::Publish(uint32_t slot, uint32_t leader) {
   const Delivery& delivery = jobs_[slot].delivery;
   PublishCall* call = stage_.network.publishes.Take();
-  *call = {.messages = {delivery.message.Republished()},
+  *call = {.messages = {delivery.message.Republished(delivery.luck)},
            .bytes = delivery.message.size,
            .topic = program_->publish_topic,
            .deadline = clock_.now() + kHandlerPublishTimeout,
@@ -205,7 +206,7 @@ void Replica::Publish(uint32_t slot) {
            .link = &consumer_.link(),
            .assignment = &publish_assignment_,
            .caller = this,
-           .notes = {.token = std::bit_cast<uint64_t>(TokenFor(slot))}};
+           .notes = {.token = std::bit_cast<uint64_t>(TokenFor(slot)), .owner = static_cast<int>(leader)}};
   stage_.network.Relay<&PublishService::Publish>(
       call, consumer_.link().Trip(config::Call::kPublish, call->luck), &consumer_.publish_service());
 }
@@ -213,11 +214,10 @@ void Replica::Publish(uint32_t slot) {
 void Replica::OnPublished(PublishCall* call) {
   const auto [slot, incarnation] = std::bit_cast<Token>(call->notes.token);
   const bool succeeded = call->code == Code::kOk;
+  const auto leader = static_cast<uint32_t>(call->notes.owner);
   stage_.network.publishes.Return(call);
   if (incarnation != incarnation_) return;
-  Job& job = jobs_[slot];
-  if (!succeeded) job.outcome = RunOutcome::kFailed;
-  const uint32_t leader = job.leads_batch ? slot : job.steps;
+  if (!succeeded) jobs_[slot].outcome = RunOutcome::kFailed;
   if (--jobs_[leader].steps == 0) Continue(leader);
 }
 
@@ -225,6 +225,7 @@ void Replica::EndRun(uint32_t slot) {
   CountRunning(-1);
   while (slot != kNoSlot) {
     Job& job = jobs_[slot];
+    if (job.next != kNoSlot && program_->is_http) CountRunning(-1);
     if (stage_.observer.is_watched()) [[unlikely]] {
       Tell(Step::kRunEnded, job, static_cast<int64_t>(job.outcome));
     }

@@ -9,7 +9,7 @@ namespace pubsim {
 void Replica::Receive(const Delivery& delivery, const Response& response, uint32_t stream) {
   const uint32_t slot = jobs_.Add();
   Job& job = jobs_[slot];
-  Overwrite(job, delivery, clock_.now(), stream, response.from_another_region);
+  Overwrite(job, delivery, response, clock_.now(), stream);
   if (stage_.observer.is_watched()) [[unlikely]] {
     Tell(Step::kReceived, job);
   }
@@ -26,7 +26,7 @@ void Replica::Receive(const Delivery& delivery, const Response& response, uint32
 // Python queues for the key first, so that what waits there takes no slot (CLI-32).
 void Replica::Arrive(uint32_t slot) {
   jobs_[slot].phase = Job::Phase::kQueued;
-  if (profile().key_freed != SubscriberProfile::KeyFreed::kOnAnswer || TakeKey(slot)) ApproachGate(slot);
+  if (profile().key_freed != SubscriberProfile::KeyFreed::kWithLease || TakeKey(slot)) ApproachGate(slot);
 }
 
 void Replica::ApproachGate(uint32_t slot) {
@@ -107,7 +107,7 @@ void Replica::PassKeyOn(Job& job) {
   }
   const uint32_t slot = entry->second.Pop(jobs_);
   jobs_[slot].holds_key = true;
-  if (profile().key_freed == SubscriberProfile::KeyFreed::kOnAnswer) {
+  if (profile().key_freed == SubscriberProfile::KeyFreed::kWithLease) {
     ApproachGate(slot);
   } else {
     AwaitHandler(slot);
@@ -118,7 +118,7 @@ void Replica::PassKeyOn(Job& job) {
 void Replica::Skip(uint32_t slot) {
   Job& job = jobs_[slot];
   book_.Abandoned(job.delivery.message);
-  leased_ -= static_cast<int64_t>(std::exchange(job.is_leased, false));
+  StopRenewing(job);
   Finish(slot);
 }
 
@@ -127,7 +127,7 @@ void Replica::Finish(uint32_t slot) {
   Job& job = jobs_[slot];
   job.phase = Job::Phase::kDone;
   if (program_->is_unary && --streams_[job.stream].in_hand == 0) Connect(TokenFor(job.stream));
-  if (!job.is_leased) {
+  if (!job.is_leased && !job.awaits_reply) {
     Forget(slot);
     return;
   }

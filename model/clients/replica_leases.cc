@@ -11,31 +11,27 @@ namespace pubsim {
 LeaseCall& Replica::AddEntry(LeaseCall::Kind kind, uint32_t slot, uint64_t luck) {
   const Job& job = jobs_[slot];
   LeaseCall& call = outbox_.Open(kind, luck);
-  call.entries.emplace_back(job.delivery.ack_id, slot);
+  call.entries.emplace_back(job.delivery.ack_id, job.sent, slot);
   call.to_another_region |= job.from_another_region;
   return call;
 }
 
 void Replica::Answer(uint32_t slot, LeaseCall::Kind kind) {
   Job& job = jobs_[slot];
-  if (std::exchange(job.is_answered, true)) return;
+  if (job.is_answered) return;
+  job.is_answered = true;
   const bool is_ack = kind == LeaseCall::Kind::kAck;
   if (program_->is_http) kind = LeaseCall::Kind::kPushReply;
   LeaseCall& call = AddEntry(kind, slot, job.delivery.luck);
   call.handler_ran = true;
   call.http_status = is_ack ? kNoContent : job.http_status;
-  leased_ -= static_cast<int64_t>(std::exchange(job.is_leased, false));
-
+  // Python and Node keep a message, with its lease, its slot and its key, until the call returns (CLI-8).
+  job.awaits_reply = profile().slot_freed == SubscriberProfile::SlotFreed::kOnCallDone;
+  call.wants_reply |= job.awaits_reply;
+  if (!job.awaits_reply) StopRenewing(job);
   if (profile().limit != SubscriberProfile::Limit::kServerOnly) {
     if (is_ack || profile().samples_nacks) period_.Sample(clock_.now() - job.received);
-    if (profile().key_freed == SubscriberProfile::KeyFreed::kOnAnswer) FreeKey(job);
     if (profile().slot_freed == SubscriberProfile::SlotFreed::kOnAnswer) FreeSlot(job);
-    if (profile().slot_freed == SubscriberProfile::SlotFreed::kOnCallDone &&
-        std::exchange(job.holds_slot, false)) {
-      call.wants_reply = true;
-      ++call.notes.messages_freed;
-      call.notes.bytes_freed += job.delivery.message.size;
-    }
   }
   outbox_.Added(kind);
 }
@@ -51,9 +47,11 @@ void Replica::OnAnswered(LeaseCall* call) {
   }
   const Outbox::Fate fate = outbox_.Returned(call);
   if (fate == Outbox::Fate::kRetrying) return;
-  if (call->kind == LeaseCall::Kind::kModack && (exactly_once_ || profile().waits_for_receipt))
+  if (call->kind != LeaseCall::Kind::kModack) {
+    if (profile().slot_freed == SubscriberProfile::SlotFreed::kOnCallDone) OnAnswerDone(*call);
+  } else if (exactly_once_ || profile().waits_for_receipt) {
     OnModackDone(*call);
-  Occupy(-call->notes.messages_freed, -call->notes.bytes_freed);
+  }
   stage_.network.answers.Return(call);
   if (fate == Outbox::Fate::kOutOfRetries && profile().stops_when_retries_end) {
     Kill();  // CLI-25
@@ -62,10 +60,19 @@ void Replica::OnAnswered(LeaseCall* call) {
   }
 }
 
+void Replica::OnAnswerDone(const LeaseCall& call) {
+  for (const auto& [ack_id, sent, slot, result] : call.entries) {
+    Job& job = jobs_[slot];
+    if (!job.awaits_reply || job.delivery.ack_id != ack_id) continue;
+    job.awaits_reply = false;
+    DropLease(slot);
+  }
+}
+
 // CLI-28 and CLI-30.
 void Replica::OnModackDone(const LeaseCall& call) {
   const bool call_failed = call.code != Code::kOk && !profile().waits_for_receipt;
-  for (const auto& [ack_id, slot, result] : call.entries) {
+  for (const auto& [ack_id, sent, slot, result] : call.entries) {
     const Job& job = jobs_[slot];
     if (job.phase == Job::Phase::kFree || job.delivery.ack_id != ack_id) continue;
     const bool is_refused = call_failed || (call.code == Code::kOk && result == LeaseCall::Result::kInvalid);
@@ -99,11 +106,10 @@ void Replica::BeginLease(Job& job) {
 // Nobody nacks it or stops its handler (CLI-19, CLI-21).
 void Replica::DropLease(uint32_t slot) {
   Job& job = jobs_[slot];
-  job.is_leased = false;
-  --leased_;
+  StopRenewing(job);
   if (profile().slot_freed != SubscriberProfile::SlotFreed::kOnReturn) FreeSlot(job);
-  if (profile().key_freed == SubscriberProfile::KeyFreed::kOnAnswer) FreeKey(job);
-  if (job.phase == Job::Phase::kDone) Forget(slot);
+  if (profile().key_freed == SubscriberProfile::KeyFreed::kWithLease) FreeKey(job);
+  if (job.phase == Job::Phase::kDone && !job.awaits_reply) Forget(slot);
 }
 
 // A timer that is set already is kept if it comes sooner, and sets itself again.
@@ -188,7 +194,7 @@ void Replica::Sweep(Duration period) {
     if (extension > 0) renew(slot, extension);
     if (extension > 0 && jobs_[slot].phase != Job::Phase::kDone) {
       clock_.After<&Replica::OnLastExtensionOver>(extension, this, TokenFor(slot));
-    } else {
+    } else if (!jobs_[slot].is_answered) {
       meters_.Count(Metric::kExtensionsExhausted);
     }
     DropLease(slot);

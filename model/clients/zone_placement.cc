@@ -41,6 +41,7 @@ void ZonePlacement::SetZonesUp(uint64_t zones) {
   }
   zones_up_ = zones;
   changed_();
+  if (zones != 0) Reschedule();  // Some may have had nowhere to go.
   clock_.After<&ZonePlacement::Reschedule>(reschedule_after_, this);
 }
 

@@ -50,23 +50,24 @@ void Injector::Start() {
       continue;
     broker_.subscription(i).Create().IgnoreError();  // Nothing is there yet to refuse it.
   }
-  for (Injection& injection : injections_)
-    stage_.clock.At<&Injector::Begin>(injection.disturbance.fault->at, this, &injection);
+  for (size_t i = 0; i < injections_.size(); ++i) agenda_.push({stage_.scenario.faults[i].at, true, i});
   for (int64_t i = 0; i < std::ssize(actions); ++i) stage_.clock.At<&Injector::Act>(actions[i].at, this, i);
 }
 
-void Injector::Begin(Injection* injection) {
-  Disturbance& disturbance = injection->disturbance;
-  const config::Fault& fault = *disturbance.fault;
-  disturbance.since = stage_.clock.now();
-  disturbance.left = fault.count.value_or(0);
-  injection->spans.push_back({disturbance.since, disturbance.since + fault.length});
-  stage_.clock.After<&Injector::End>(fault.length, this, injection);
-  if (fault.every > 0) stage_.clock.After<&Injector::Begin>(fault.every, this, injection);
-  Apply(*injection, true);
+void Injector::MakeNextChange() {
+  const auto [now, begins, index] = agenda_.top();
+  agenda_.pop();
+  Injection& injection = injections_[index];
+  if (begins) {
+    const config::Fault& fault = *injection.disturbance.fault;
+    injection.disturbance.since = now;
+    injection.disturbance.left = fault.count.value_or(0);
+    injection.spans.push_back({now, now + fault.length});
+    agenda_.push({now + fault.length, false, index});
+    if (fault.every > 0) agenda_.push({now + fault.every, true, index});
+  }
+  Apply(injection, begins);
 }
-
-void Injector::End(Injection* injection) { Apply(*injection, false); }
 
 void Injector::Apply(Injection& injection, bool in_force) {
   using enum config::FaultType;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <queue>
 #include <vector>
 
 #include "model/broker/broker.h"
@@ -20,18 +22,28 @@ class Injector {
 
   // Creates the subscriptions that exist from the start, and schedules the rest.
   void Start();
+  // Faults are not events of the clock, since they have to come ahead of those. The clock stops at the next
+  // change, and then this is called.
+  Time next_change() const { return agenda_.empty() ? kNever : agenda_.top().time; }
+  void MakeNextChange();
   void Report(Measurements& measurements) const;
 
  private:
   struct Injection {
     Disturbance disturbance;
     std::vector<Span> spans;
-    uint64_t nodes = 0;  // The routers or forwarders that it has taken down.
+    uint64_t nodes = 0;  // The zones, routers or forwarders that it has taken down.
+  };
+  // In one instant faults end first, and then others begin, each in the scenario's order.
+  struct Change {
+    Time time;
+    bool begins;
+    size_t injection;
+    auto operator<=>(const Change&) const = default;
   };
 
   // injector.cc
-  void Begin(Injection* injection);
-  void End(Injection* injection);
+
   void Apply(Injection& injection, bool in_force);
   void ApplyToRegion(Injection& injection, Region::Part part, bool in_force);
   uint64_t ChooseParts(const Injection& injection, Region::Part part);
@@ -47,6 +59,7 @@ class Injector {
   config::NameIndex publisher_named_;
   config::NameIndex consumer_named_;
   std::vector<Injection> injections_;
+  std::priority_queue<Change, std::vector<Change>, std::greater<>> agenda_;
   std::vector<ActionRecord> actions_;
 };
 

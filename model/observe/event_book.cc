@@ -64,6 +64,13 @@ void EventBook::OutOfReach(const Message& message, Metric loss) {
   Release(message);
 }
 
+void EventBook::Redriven(const Message& message) {
+  const auto parked = parked_.find(message.event());
+  if (parked == parked_.end()) return;
+  if (--parked->second == 0) parked_.erase(parked);
+  OutOfReach(message, Metric::kLostDeadLettered);
+}
+
 void EventBook::HandedOver(const Message& message) {
   // An event that is counted from its creation cannot be counted afresh when it comes again.
   if (WasCountedAtCreation(message)) {
@@ -143,6 +150,13 @@ void EventBook::CheckOrder(const Message& message) {
     finishes_until_trim_ += 1 + static_cast<int64_t>(events.size());
     return events.empty() && entry.second.awaited == 0;
   });
+}
+
+int64_t EventBook::Footprint() const {
+  const auto bytes = []<class Table>(const Table& table) {
+    return table.capacity() * sizeof(typename Table::value_type);
+  };
+  return static_cast<int64_t>(bytes(keys_) + bytes(doubts_) + bytes(handed_over_) + bytes(parked_));
 }
 
 std::vector<Example> EventBook::Examples() const {

@@ -49,6 +49,10 @@ class EventBook {
   // Once for each message that Entered, when it is settled and cannot be brought back. `loss` is the kLost...
   // metric that its event would count under.
   void OutOfReach(const Message& message, Metric loss);
+  // In place of OutOfReach, for a dead letter that another subscription has: that holds its event until a
+  // redrive brings it back to this topic.
+  void Parked(const Message& message) { ++parked_[message.event()]; }
+  void Redriven(const Message& message);
   // In place of Succeeded, for a redrive: the event leaves without having succeeded, and may come again.
   void HandedOver(const Message& message);
   bool WasHandedOver(const Message& message) const { return handed_over_.contains(message.event()); }
@@ -65,6 +69,7 @@ class EventBook {
     if (!example || value > example->value) example = Example{kind, EventOf(message), clock_.now(), value};
   }
   std::vector<Example> Examples() const;
+  int64_t Footprint() const;
 
  private:
   struct KeyRecord {
@@ -97,6 +102,7 @@ class EventBook {
   absl::flat_hash_map<uint64_t, KeyRecord> keys_;  // Only those that could still be out of order.
   int64_t finishes_until_trim_ = 0;
   absl::flat_hash_set<uint64_t> handed_over_;
+  absl::flat_hash_map<uint64_t, int> parked_;
   Metric last_loss_ = Metric::kLostDropped;
   std::array<std::optional<Example>, kExampleKindCount> examples_;
 };

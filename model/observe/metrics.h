@@ -40,7 +40,7 @@ enum class Unit : uint8_t { kCount, kBytes, kSeconds, kShare };
   ROW(kDeadLettered, "dead_lettered", kSubscription, kCounter, kCount, "Messages forwarded to the dead-letter topic") \
   ROW(kHealthyDeadLettered, "healthy_dead_lettered", kSubscription, kCounter, kCount, "Dead letters that were not poison") \
   ROW(kSeeks, "seeks", kSubscription, kCounter, kCount, "Seek calls") \
-  ROW(kReplayed, "replayed", kSubscription, kCounter, kCount, "Settled messages that came back: by a seek, a key's cascade or a forgotten ack") \
+  ROW(kReplayed, "replayed", kSubscription, kCounter, kCount, "Settled messages that came back: by a seek, a key's cascade, a forgotten ack or a duplicate delivery") \
   ROW(kPurged, "purged", kSubscription, kCounter, kCount, "Messages settled by a seek") \
   ROW(kDropped, "dropped", kSubscription, kCounter, kCount, "Messages that the service threw away") \
   ROW(kDroppedByRetention, "dropped_by_retention", kSubscription, kCounter, kCount, "Dropped as too old") \
@@ -76,7 +76,7 @@ enum class Unit : uint8_t { kCount, kBytes, kSeconds, kShare };
   ROW(kHealthAckLatency, "health_ack_latency", kSubscription, kGauge, kCount, "1 without slow acks in ten minutes (HEALTH-4)") \
   ROW(kHealthUtilization, "health_utilization", kSubscription, kGauge, kCount, "1 without a shortage of subscribers in ten minutes (HEALTH-5)") \
   ROW(kEndToEndLatency, "end_to_end_latency", kSubscription, kDistribution, kSeconds, "From an event's creation to its first good finish") \
-  ROW(kAckLatency, "ack_latency", kSubscription, kDistribution, kSeconds, "From a delivery to its ack") \
+  ROW(kAckLatency, "ack_latency", kSubscription, kDistribution, kSeconds, "From a delivery to its ack, if that takes effect") \
   ROW(kPublished, "published", kTopic, kCounter, kCount, "Messages that reached the quorum, copies included") \
   ROW(kPublishRequests, "publish_requests", kTopic, kCounter, kCount, "Publish calls that reached the quorum") \
   ROW(kPublishedBytes, "published_bytes", kTopic, kCounter, kBytes, "Billable bytes published (COST-3)") \

@@ -89,7 +89,13 @@ int64_t Observer::Total(Metric metric) const {
   return total;
 }
 
-absl::Status Observer::Check() const {
+int64_t Observer::Footprint() const {
+  int64_t bytes = 0;
+  for (const EventBook& book : books_) bytes += book.Footprint();
+  return bytes;
+}
+
+absl::Status Observer::CheckLedger() const {
   const std::vector<Meters>& subscriptions = meters_[static_cast<size_t>(SubjectKind::kSubscription)];
   for (size_t i = 0; i < subscriptions.size(); ++i) {
     const Meters& meters = subscriptions[i];
@@ -103,7 +109,7 @@ absl::Status Observer::Check() const {
                       scenario_.subscriptions[i].name, entered, found));
     }
   }
-  return auditor_ == nullptr ? absl::OkStatus() : auditor_->status();
+  return absl::OkStatus();
 }
 
 absl::Status Observer::Reconcile(const Measurements& measurements) {

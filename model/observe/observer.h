@@ -50,7 +50,9 @@ class Observer {
   void CatchUpProbes();
   bool AnyProbeBroke() const;
   int64_t Total(Metric metric) const;  // A counter or a gauge, over all subjects.
-  absl::Status Check() const;          // The ledger, and the auditor's findings so far.
+  int64_t Footprint() const;
+  absl::Status CheckLedger() const;
+  absl::Status AuditStatus() const { return auditor_ == nullptr ? absl::OkStatus() : auditor_->status(); }
   absl::Status Reconcile(const Measurements& measurements);
   Summary Summarize(Metric metric, int subject) const;
   Measurements Measure() const;

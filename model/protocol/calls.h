@@ -41,7 +41,7 @@ struct PublishCall {
   struct CallerNotes {
     uint64_t token = 0;
     Time first_sent = 0;
-    int replica = 0;
+    int owner = 0;  // A publisher's process, or the first job of a handler's batch.
     int attempt = 0;
   } notes;
 
@@ -83,6 +83,7 @@ struct Delivery {
 // What a stream, a Pull or a push request brings. On a stream, a code other than kOk ends it.
 struct Response {
   std::vector<Delivery> deliveries;
+  Time sent = 0;       // Clients only hand it back, as a part of each ack id.
   uint64_t token = 0;  // As in the request.
   Code code = Code::kOk;
   bool ordered = false;
@@ -115,8 +116,10 @@ struct LeaseCall {
   // EOD-6.
   enum class Result : uint8_t { kOk, kInvalid, kTryAgain };
   struct Entry {
-    Entry(AckId id, uint32_t callers_tag) : ack_id(id), tag(callers_tag) {}
+    Entry(AckId id, Time of_response, uint32_t callers_tag)
+        : ack_id(id), sent(of_response), tag(callers_tag) {}
     AckId ack_id;
+    Time sent;
     uint32_t tag;  // The caller's.
     Result result = Result::kOk;
   };
@@ -137,8 +140,6 @@ struct LeaseCall {
     uint32_t incarnation = 0;
     int attempt = 0;
     Time first_sent = 0;
-    int64_t messages_freed = 0;  // Of the client's flow control, when the call returns (CLI-8).
-    int64_t bytes_freed = 0;
     bool is_background = false;  // A retry that does not hold up the calls behind it.
   } notes;
 };
@@ -189,8 +190,11 @@ class Answerer : public Party {
 // network the request crosses depends on who serves it.
 class PushEndpoint : public Party {
  public:
-  virtual int region() const = 0;
-  virtual void Post(Response* request, int from_region) = 0;
+  // Leaves out its servers in these regions, a bit each (LOC-3). Returns the region of the first that is
+  // left, or -1 if it had servers and none is.
+  virtual int Avoid(uint64_t regions) = 0;
+  // True if the request leaves the region.
+  virtual bool Post(Response* request, int from_region) = 0;
 };
 
 }  // namespace pubsim

@@ -32,10 +32,11 @@ struct Message {
   // The subject of random draws about this message.
   uint64_t luck() const { return label; }
 
-  // The same event, published again: by a retry, a pipeline, a redrive or dead-lettering.
-  Message Republished() const {
+  // The same event, published again: by a retry, a pipeline, a redrive or dead-lettering. Two that
+  // are made from one message need different steps, or they would fare alike.
+  Message Republished(uint64_t step = 1) const {
     Message again = *this;
-    again.label = (event() << kCopyBits) | ((luck() + 1) % (1U << kCopyBits));
+    again.label = (event() << kCopyBits) | ((luck() + step) % (1U << kCopyBits));
     return again;
   }
 

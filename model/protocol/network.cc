@@ -4,6 +4,11 @@
 
 namespace pubsim {
 
+int64_t Network::Footprint() const {
+  return publishes.Footprint(&PublishCall::messages) + responses.Footprint(&Response::deliveries) +
+         answers.Footprint(&LeaseCall::entries);
+}
+
 PublishCall* Network::Orphan(PublishCall* call) {
   PublishCall* orphan = publishes.Take();
   *orphan = *call;

@@ -27,7 +27,7 @@ class Network {
       : clock_(clock), trip_(latency.network), between_regions_(latency.between_regions) {}
 
   Duration between_regions() const { return between_regions_; }
-  int64_t footprint() const { return publishes.footprint() + responses.footprint() + answers.footprint(); }
+  int64_t Footprint() const;
 
   // Empty, and otherwise as a new one.
   Response* NewResponse(uint64_t token, Code code = Code::kOk) {
@@ -81,7 +81,12 @@ class Link {
 
   // One trip of a call, or kLostTrip.
   Duration Trip(config::Call call, uint64_t luck) const {
-    const Duration trip = network_.trip_(keys_[static_cast<size_t>(call)].Bits(luck));
+    return WithFaults(call, luck, UsualTrip(call, luck));
+  }
+  Duration UsualTrip(config::Call call, uint64_t luck) const {
+    return network_.trip_(keys_[static_cast<size_t>(call)].Bits(luck));
+  }
+  Duration WithFaults(config::Call call, uint64_t luck, Duration trip) const {
     return faults_.empty() ? trip : Disturb(call, luck, trip);
   }
   // One trip of something that no fault names: a stream's opening, or the reply to an ack.

@@ -103,7 +103,7 @@ class ScriptedClient final : public Receiver {
 
   void Answer(LeaseCall::Kind kind, AckId ack_id, Duration extension = 0) {
     LeaseCall* call = stage_.network.answers.Take();
-    *call = {.entries = {{ack_id, 0}}, .kind = kind, .extension = extension, .link = &link_};
+    *call = {.entries = {{ack_id, 0, 0}}, .kind = kind, .extension = extension, .link = &link_};
     stage_.network.Send(call, &work());
     Wait(kMillisecond);
   }

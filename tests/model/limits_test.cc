@@ -34,6 +34,52 @@ TEST(Limits, AnInstantNackLoopStops) {
   }
 }
 
+TEST(Limits, ALoopStopsThoughAStreamsBandwidthMovesTheClock) {
+  const std::string nacks = "consumers.workers.handler.nack_share=100%";
+  const std::vector<std::vector<std::string>> loops = {
+      {nacks, "subscriptions.work.retry_policy={minimum_backoff: 0, maximum_backoff: 0}"},
+      {nacks, "subscriptions.work.dead_letter_policy={dead_letter_topic: jobs}"},
+      {"consumers.workers.handler.publish={topic: jobs}"},
+      {"publishers.source.count=null", "publishers.source.rate=100/s",
+       "faults=[{type: poison, topic: jobs, count: 1, at: 0}]"}};
+  for (const std::vector<std::string>& settings : loops)
+    EXPECT_THAT(LimitReached(settings), testing::HasSubstr("messages of work go round a loop"))
+        << settings.back();
+}
+
+TEST(Limits, ALoopThatEndsOrWaitsGoesOn) {
+  EXPECT_EQ(LimitReached({"duration=1h", "publishers.source.count=null", "publishers.source.rate=100/s",
+                          "faults=[{type: poison, topic: jobs, count: 1, fails: 2000, at: 0}]"}),
+            "");
+  EXPECT_EQ(LimitReached({"duration=2h", "publishers.source.count=2000",
+                          "consumers.workers.handler.nack_share=100%",
+                          "subscriptions.work.retry_policy={minimum_backoff: 10s, maximum_backoff: 10s}"}),
+            "");
+}
+
+TEST(Limits, SpikesPastAnEventANanosecondStop) {
+  EXPECT_THAT(LimitReached({"subscriptions=null", "consumers=null", "publishers.source.count=null",
+                            "publishers.source.rate=1000000000/s",
+                            "faults=[{type: traffic_spike, publisher: source, factor: 1000000, at: 0}]"}),
+              testing::HasSubstr("spikes make source publish"));
+}
+
+TEST(Limits, AHugeFleetOrAFaultThatRepeatsWithoutEndIsRefusedAtOnce) {
+  EXPECT_THAT(LimitReached({"consumers.workers.replicas=1000000", "consumers.workers.streams=256"}),
+              testing::HasSubstr("workers has 1000000 replicas"));
+  EXPECT_THAT(LimitReached({"faults=[{type: region_loss, at: 0, for: 1ms, every: 2ms}]"}),
+              testing::HasSubstr("a fault repeats 1296000000 times"));
+}
+
+TEST(Limits, ResponsesThatNobodyReadsStop) {
+  EXPECT_THAT(LimitReached({"publishers.source.count=10000", "publishers.source.start=2s",
+                            "consumers.workers.flow_control={max_outstanding_messages: unlimited, "
+                            "max_outstanding_bytes: unlimited}",
+                            "assumptions.stream_lifetime=30d",
+                            "faults=[{type: consumer_pause, consumer: workers, at: 1s, for: forever}]"}),
+              testing::HasSubstr("memory limit of 16 MiB"));
+}
+
 TEST(Limits, AnInstantPipelineLoopStops) {
   EXPECT_THAT(
       LimitReached({"consumers.workers.handler.publish={topic: jobs}", "consumers.workers.client=unary"}),

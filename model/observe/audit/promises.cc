@@ -20,7 +20,7 @@ void WeakenBy(const config::Subscription& version, const config::Assumptions& as
   if (const auto& policy = version.dead_letter_policy) {
     promises.max_delivery_attempts = std::min(promises.max_delivery_attempts, policy->max_delivery_attempts);
   }
-  promises.ordered &= version.enable_message_ordering;
+  promises.ordered &= version.enable_message_ordering && !version.cloud_storage_config;  // ORD-13
   promises.pushes &= version.push_config.has_value();
   promises.refuses_late_acks &= version.enable_exactly_once_delivery;
   promises.exactly_once &= version.enable_exactly_once_delivery;
