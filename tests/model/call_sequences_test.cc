@@ -85,7 +85,8 @@ class ScriptedClient final : public Receiver {
 
   void Wait(Duration length) {
     stage_.clock.RunUntil(stage_.clock.now() + length, 1'000);
-    OrThrow(stage_.observer.Check());
+    OrThrow(stage_.observer.AuditStatus());
+    OrThrow(stage_.observer.CheckLedger());
   }
 
   std::optional<Delivery> Pull(SubscriptionService& subscription) {
