@@ -53,13 +53,13 @@ bool Clock::Cascade(Time limit) {
     PlaceNear(event, event->time - 1);  // The newest come first, so each goes ahead of its instant.
     event = older;
   }
-  if (outgrows_cache_) Prefetch<2>(ahead_ = later_.slots[(slot + 1) % kLaterSlots]);
+  Prefetch<2>(ahead_ = later_.slots[(slot + 1) % kLaterSlots]);
   return true;
 }
 
 // For one later event as each fires, since a processor drops requests that come in a burst.
 void Clock::FetchAhead() {
-  Prefetch<11>(ahead_->target);
+  if (outgrows_cache_) Prefetch<11>(ahead_->target);
   Prefetch<2>(ahead_->data);
   ahead_ = ahead_->next;
   Prefetch<2>(ahead_);

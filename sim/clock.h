@@ -27,8 +27,6 @@ class Clock {
   ~Clock() = default;
 
   Time now() const { return now_; }
-  // Whether so many events are waiting that what they touch will have left the cache.
-  bool outgrows_cache() const { return outgrows_cache_; }
   int64_t footprint() const { return static_cast<int64_t>(events_.size() * sizeof(Event)); }
 
   // `time` is now or later.
@@ -160,7 +158,7 @@ class Clock {
   Event** free_end_ = free_.data();
   std::vector<std::pair<void*, void (*)(void*)>> closers_;
   const Event* ahead_ = nullptr;  // In the next stack: the first whose memory has not been asked for.
-  bool outgrows_cache_ = false;
+  bool outgrows_cache_ = false;   // So many events wait that their targets will have left the cache.
   NearWheel near_;
   LaterWheel later_;
   std::deque<Event> events_;

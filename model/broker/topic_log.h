@@ -11,6 +11,7 @@
 #include "model/protocol/message.h"
 #include "sim/clock.h"
 #include "sim/number_set.h"
+#include "sim/prefetch.h"
 #include "sim/ring.h"
 
 namespace pubsim {
@@ -35,6 +36,7 @@ class TopicLog {
       AddChunk(now);
     }
     (*this)[end_] = {message, now};
+    Prefetch<3>(&(*this)[end_]);
     if (source.subscription >= 0) [[unlikely]] {
       std::vector<DeadLetterSource>& sources = shelves_.back().chunk->sources;
       sources.resize(end_ % kChunkSize);

@@ -38,7 +38,7 @@ void Network::Send(LeaseCall* call, SubscriptionService* service) {
     clock_.After<&Answerer::OnAnswered>(kCallTimeout, call->caller, call);
     return;
   }
-  if (clock_.outgrows_cache() || call->entries.size() > 1) service->Foresee(*call);
+  service->Foresee(*call);
   clock_.After<&SubscriptionService::Answer>(trip + (call->to_another_region ? between_regions_ : 0), service,
                                              call);
 }
