@@ -58,17 +58,11 @@ absl::StatusOr<OpenScenario> OpenScenario::With(std::span<const Setting> more) c
 absl::StatusOr<std::vector<Setting>> ParseSettings(std::span<const std::string> assignments) {
   std::vector<Setting> settings;
   for (const std::string& assignment : assignments) {
-    // A quoted name may hold an equals sign, so take the first one that has a whole path before it.
-    size_t equals = assignment.find('=');
-    const size_t first = equals;
-    while (equals != std::string::npos && !ParsePath(assignment.substr(0, equals)).ok()) {
-      equals = assignment.find('=', equals + 1);
-    }
-    if (first == std::string::npos) {
+    const size_t equals = EndOfPath(assignment);
+    if (equals == std::string::npos) {
       return absl::InvalidArgumentError(fmt::format(
           "--set {}: expected PATH=VALUE, such as consumers.billers.replicas=8", Quoted(assignment)));
     }
-    if (equals == std::string::npos) equals = first;  // Document::Set will say what is wrong with the path.
     settings.push_back({assignment.substr(0, equals), assignment.substr(equals + 1)});
   }
   return settings;

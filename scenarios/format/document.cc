@@ -112,15 +112,6 @@ Value PlacedAt(const Value& value, const Position& at) {
   return placed;
 }
 
-// The `=` that ends the path, which may hold others between quotes.
-size_t EndOfPath(std::string_view assignment) {
-  size_t equals = assignment.find('=');
-  for (size_t later = equals; later != std::string_view::npos; later = assignment.find('=', later + 1)) {
-    if (ParsePath(assignment.substr(0, later)).ok()) return later;
-  }
-  return equals;
-}
-
 }  // namespace
 
 absl::StatusOr<Document> Document::FromFile(const std::filesystem::path& file, Diagnostics* errors) {

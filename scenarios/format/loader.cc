@@ -108,19 +108,4 @@ Value ResolvedTree(const LoadedScenario& scenario) {
 
 std::string ResolvedYaml(const LoadedScenario& scenario) { return WriteYaml(ResolvedTree(scenario)); }
 
-Value ToValue(const config::Fault& fault) {
-  constexpr Codec<config::Fault> kFault = kStruct<config::Fault, DeclareFault>;
-  const Value whole = kFault.write(fault, Key("", ""));
-  const Value defaults = kFault.write({.type = fault.type}, Key("", ""));
-  const std::vector<std::string_view>& required = FaultTypes()[static_cast<size_t>(fault.type)].required;
-  Value entry;
-  for (const auto& [key, value, position] : whole.entries()) {
-    // Poison and a network fault need one of two keys.
-    const bool is_needed = std::ranges::count(required, key) > 0 || key == "share" ||
-                           (key == "loss" && fault.delay == Distribution());
-    if (is_needed || value != defaults[key]) entry.Set(key, value);
-  }
-  return entry;
-}
-
 }  // namespace pubsim

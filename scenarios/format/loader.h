@@ -45,7 +45,4 @@ absl::StatusOr<LoadedScenario> Load(const Document& document, Diagnostics* error
 Value ResolvedTree(const LoadedScenario& scenario);
 std::string ResolvedYaml(const LoadedScenario& scenario);
 
-// One entry of `faults`, without the keys that are at their defaults.
-Value ToValue(const config::Fault& fault);
-
 }  // namespace pubsim

@@ -66,6 +66,14 @@ absl::StatusOr<Path> ParsePath(std::string_view text) {
   return path;
 }
 
+size_t EndOfPath(std::string_view assignment) {
+  size_t equals = assignment.find('=');
+  for (size_t later = equals; later != std::string_view::npos; later = assignment.find('=', later + 1)) {
+    if (ParsePath(assignment.substr(0, later)).ok()) return later;
+  }
+  return equals;
+}
+
 std::string QuoteName(std::string_view name) {
   if (!name.empty() && std::ranges::all_of(name, FitsBareName)) return std::string(name);
   std::string quoted = "\"";

@@ -1,6 +1,7 @@
 // The way to a value in a tree: `consumers.billers.replicas`, `topics."orders.v1"`, `faults[0].at`.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ using Path = std::vector<std::string>;
 
 absl::StatusOr<Path> ParsePath(std::string_view text);
 std::string FormatPath(const Path& path);  // Which ParsePath reads back.
+// The place of the `=` in PATH=VALUE, or npos. A quoted name may hold others.
+size_t EndOfPath(std::string_view assignment);
 
 // A name as one step of a path or the subject of an expectation: in double quotes if it needs them.
 std::string QuoteName(std::string_view name);

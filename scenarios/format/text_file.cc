@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <fstream>
 #include <system_error>
 
@@ -28,6 +29,8 @@ absl::StatusOr<std::string> ReadFileBytes(const std::filesystem::path& file) {
   if (!input) return UnreadableFile(file, "cannot be read: " + std::generic_category().message(errno));
   // By chunks, since a pipe has no size to ask for.
   std::string bytes;
+  if (const uintmax_t size = std::filesystem::file_size(file, unknown); size <= kMaxFileBytes)
+    bytes.reserve(size);
   for (std::array<char, 1 << 16> chunk; input.read(chunk.data(), chunk.size()) || input.gcount() > 0;) {
     bytes.append(chunk.data(), static_cast<size_t>(input.gcount()));
     if (bytes.size() > kMaxFileBytes) {

@@ -107,19 +107,11 @@ TEST(Catalogue, EveryKeyIsInTheFullExampleAndSurvivesResolving) {
   }
 }
 
-TEST(Catalogue, EveryFaultIsWrittenShortAndReadsBackTheSame) {
-  Document document = OrThrow(Document::FromFile(kEverythingFile));
-  const LoadedScenario scenario = OrThrow(Load(document));
+TEST(Catalogue, EveryFaultIsInTheFullExample) {
+  const LoadedScenario scenario = OrThrow(Load(OrThrow(Document::FromFile(kEverythingFile))));
   std::set<config::FaultType> types;
-  Value faults;
-  for (const config::Fault& fault : scenario.config.faults) {
-    types.insert(fault.type);
-    faults.Append(ToValue(fault));
-  }
+  for (const config::Fault& fault : scenario.config.faults) types.insert(fault.type);
   EXPECT_EQ(types.size(), FaultTypes().size());
-  EXPECT_EQ(WriteInlineYaml(faults.items()[1]), "{type: region_loss, at: 3m, for: 1m, region: us-central1}");
-  OrThrow(document.Set({"faults"}, faults));
-  EXPECT_EQ(ResolvedYaml(OrThrow(Load(document))), ResolvedYaml(scenario));
 }
 
 }  // namespace
