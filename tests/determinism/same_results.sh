@@ -1,20 +1,23 @@
 #!/usr/bin/env bash
-# Checks that every example gives the same JSON, fingerprint included, under other surroundings, and with any
+# Checks that every scenario gives the same JSON, fingerprint included, under other surroundings, and with any
 # further builds that are named. See docs/determinism.md.
 #
 # usage: same_results.sh PUBSIM [OTHER_PUBSIM...]
 set -euo pipefail
 
-examples=$(dirname "${BASH_SOURCE[0]}")/../../scenarios/library
+root=$(dirname "${BASH_SOURCE[0]}")/../..
+scenarios=("$root/scenarios/library" "$root/tests/acceptance" "$root/tests/fidelity/runs")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-"$1" run "$examples" --json - >"$scratch/expected.json"
+# A study's scenario may fail as it stands, which is exit status 1.
+"$1" run "${scenarios[@]}" --json - >"$scratch/expected.json" || (($? == 1))
 grep -q '"fingerprint"' "$scratch/expected.json"
 
 # Takes a description, and a command that ends in pubsim and its options.
 check() {
-  "${@:2}" "$examples" --json "$scratch/actual.json" >/dev/null
+  rm -f "$scratch/actual.json"
+  "${@:2}" "${scenarios[@]}" --json "$scratch/actual.json" >/dev/null || (($? == 1))
   diff "$scratch/expected.json" "$scratch/actual.json" >"$scratch/difference" || {
     echo "Results differ $1:" && head -n 20 "$scratch/difference" && exit 1
   }
