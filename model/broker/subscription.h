@@ -37,8 +37,10 @@ class Storage;
 //   subscription.cc              entering, settling, retention
 //   subscription_connections.cc  streams and pulls open and close
 //   subscription_dispatch.cc     ready messages go to outlets with room
-//   subscription_leases.cc       acks, nacks, extensions, expiry, retries, dead letters
-//   subscription_admin.cc        create, update, delete, snapshot, seek, redrive
+//   subscription_leases.cc       acks, nacks, extensions, expiry
+//   subscription_retries.cc      backoff and dead letters
+//   subscription_admin.cc        create, update, delete
+//   subscription_replay.cc       snapshot, seek, redrive
 //   subscription_outages.cc      what the loss of a router, a forwarder or a zone does
 class Subscription final : public SubscriptionService {
  public:
@@ -188,6 +190,8 @@ class Subscription final : public SubscriptionService {
   void EndLease(uint32_t slot, Step how);
   void FreeRoom(uint32_t slot, int64_t bytes);
   [[gnu::noinline]] void FreeExpiredRoom(AckId ack_id);
+
+  // subscription_retries.cc
   [[gnu::noinline]] void Fail(uint32_t slot, Step how, bool counts = true);
   bool DeadLetter(uint32_t slot);
   void OnBackoffOver(AckId ack_id);
@@ -201,6 +205,8 @@ class Subscription final : public SubscriptionService {
   void Remove(State state, Code code);
   void CheckExpiry(Time due);
   void RevokeAll();
+
+  // subscription_replay.cc
   std::vector<Snapshot::Part> SnapshotParts() const;
   bool SeekWants(const config::Action& action, const Snapshot* snapshot, Place place);
   void ApplySeek(Task* task);

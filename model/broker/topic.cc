@@ -36,7 +36,7 @@ Topic::Topic(Stage& stage, const Topology& topology, int index)
     region.zones = ChooseZones(std::ssize(cluster.regions[i].zones), cluster.write_quorum,
                                stage.seed.For("zones").For(settings.name));
     if (retention_ == 0) continue;
-    region.log.KeepFor(retention_);
+    region.log.KeepAtLeastFor(retention_);
     retention_followers_.emplace_back(stage.clock, region.log, retention_,
                                       [this](TopicLog::Position, const StoredMessage& stored) {
                                         meters_.Move(Metric::kRetainedBytes, -int64_t{stored.message.size});
@@ -70,21 +70,22 @@ uint8_t Topic::PoisonMark(const Message& message) {
   return mark;
 }
 
-void Topic::Store(std::span<const Message> messages, Placement placement, const DeadLetterSource& source) {
-  TopicLog& stored_in = log(placement.region);
+void Topic::Store(std::span<const Message> messages, Destination destination,
+                  const DeadLetterSource& source) {
+  TopicLog& stored_in = log(destination.region);
   int64_t bytes = 0;
   for (Message message : messages) {
-    message.zones = placement.zones;
+    message.zones = destination.zones;
     if (!poison_.empty() || !poisoned_events_.empty()) [[unlikely]] {
       message.poison = PoisonMark(message);
     }
-    const Place place{stored_in.Append(message, stage_.clock.now(), source), placement.region};
+    const Place place{stored_in.Append(message, stage_.clock.now(), source), destination.region};
     bytes += message.size;
     stage_.observer.Fold(Step::kStored, index_, message);
     if (stage_.observer.is_watched()) [[unlikely]] {
       Transition transition = TransitionOf(Step::kStored, index_, place, message);
-      transition.actor = placement.forwarder;
-      transition.value = placement.zones;
+      transition.actor = destination.forwarder;
+      transition.value = destination.zones;
       stage_.observer.Tell(transition);
     }
     bool is_kept = retention_ > 0;
@@ -97,7 +98,7 @@ void Topic::Store(std::span<const Message> messages, Placement placement, const 
   meters_.Count(Metric::kPublishedBytes, BillableRequestBytes(std::ssize(messages), bytes));
   if (retention_ > 0) {
     meters_.Move(Metric::kRetainedBytes, bytes);
-    retention_followers_[placement.region].Follow();
+    retention_followers_[destination.region].Follow();
   }
 }
 

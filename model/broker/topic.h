@@ -33,7 +33,7 @@ struct Snapshot {
 class Topic {
  public:
   // Where messages were written.
-  struct Placement {
+  struct Destination {
     int region = 0;
     int forwarder = -1;
     uint8_t zones = 0;
@@ -61,7 +61,7 @@ class Topic {
   Time NewestKeptUntil(int region);
 
   // Takes the messages of one request, once they have reached the quorum.
-  void Store(std::span<const Message> messages, Placement placement, const DeadLetterSource& source = {});
+  void Store(std::span<const Message> messages, Destination destination, const DeadLetterSource& source = {});
 
   const Snapshot* FindSnapshot(const std::string& name) const;
   void AddSnapshot(Snapshot snapshot);

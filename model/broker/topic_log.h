@@ -63,7 +63,7 @@ class TopicLog {
     if (--shelves_[position / kChunkSize].holds == 0) MarkIdle(position / kChunkSize);
   }
   // For retention and for snapshots.
-  void KeepFor(Duration age) { keep_for_ = std::max(keep_for_, age); }
+  void KeepAtLeastFor(Duration age) { keep_for_ = std::max(keep_for_, age); }
   void KeepFrom(Position position) { keep_from_ = position; }
 
  private:

@@ -31,7 +31,7 @@ class LeasePeriod {
     // A real handler of 45 s takes a hair longer, so rounding up makes it 46 (OBS-3).
     const Duration bounded = std::clamp(took + 1, kShortestLease, kLongestLease);
     const auto seconds =
-        static_cast<int32_t>((profile_->samples_nacks ? bounded : bounded + kSecond - 1) / kSecond);
+        static_cast<int32_t>((profile_->rounds_samples_down ? bounded : bounded + kSecond - 1) / kSecond);
     ++samples_;
     is_stale_ = true;
     for (Bucket& bucket : buckets_) {

@@ -14,6 +14,7 @@ SubscriberProfile SubscriberProfileOf(config::Client client) {
               .seeds_histogram = true,
               .learns_at_sweeps = true,
               .max_period_wins = true,
+              .sends_receipts = true,
               .ends_lease_exactly = true,
               .skips_stale_work = true,
               .retries_unavailable = true,
@@ -29,6 +30,8 @@ SubscriberProfile SubscriberProfileOf(config::Client client) {
               .first_sweep = 5 * kSecond,
               .percentile = 0.99,
               .samples_nacks = true,
+              .rounds_samples_down = true,
+              .sends_receipts = true,
               .renews_after_refusal = true,
               .one_call_at_a_time = true,
               .ids_per_call = 2'500,
@@ -48,6 +51,7 @@ SubscriberProfile SubscriberProfileOf(config::Client client) {
               .percentile = 0.99,
               .learns_at_sweeps = true,
               .learns_lazily = true,
+              .sends_receipts = true,
               .waits_for_receipt = true,
               .one_call_at_a_time = true,
               .retries_unavailable = true,
@@ -69,6 +73,7 @@ SubscriberProfile SubscriberProfileOf(config::Client client) {
               .walks_newest_buckets = true,
               .max_period_wins = true,
               .stream_deadline_is_period = true,
+              .sends_receipts = true,
               .ids_per_call = 2'999,
               .retries_unavailable = true,
               .exactly_once_retry = {{kSecond, 2, 64 * kSecond}, 0, kSecond},
@@ -83,9 +88,9 @@ SubscriberProfile SubscriberProfileOf(config::Client client) {
               .stream_deadline_is_period = true,
               .reconnect = {{100 * kMillisecond, 2, 60 * kSecond}}};
     case config::Client::kHttp:
-      return {.key_freed = Profile::KeyFreed::kAtOnce};
+      return {.is_library = false, .key_freed = Profile::KeyFreed::kAtOnce};
     default:
-      return {};
+      return {.is_library = false};
   }
 }
 

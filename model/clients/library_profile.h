@@ -36,6 +36,7 @@ struct SubscriberProfile {
   enum class Sweep : uint8_t { kHeartbeat, kBeforeDeadline, kRandom, kRandomWhileHolding, kAfterResponses };
   enum class OnThrow : uint8_t { kNack, kCrash, kNoReply };  // CLI-34
 
+  bool is_library = true;  // Or else a hand-written client.
   Limit limit = Limit::kServerOnly;
   SlotFreed slot_freed = SlotFreed::kOnAnswer;
   KeyFreed key_freed = KeyFreed::kOnReturn;
@@ -45,13 +46,15 @@ struct SubscriberProfile {
 
   Duration first_sweep = 0;
   double percentile = 0;                   // CLI-12; 0 for a client that learns nothing.
-  bool samples_nacks = false;              // CLI-13: and rounds down.
+  bool samples_nacks = false;              // CLI-13
+  bool rounds_samples_down = false;        // CLI-13
   bool seeds_histogram = false;            // CLI-14
   bool learns_at_sweeps = false;           // CLI-15
   bool learns_lazily = false;              // CLI-15: only when the samples have doubled, or grown by 100.
   bool walks_newest_buckets = false;       // CLI-15
   bool max_period_wins = false;            // CLI-17, CLI-26
   bool stream_deadline_is_period = false;  // CLI-9
+  bool sends_receipts = false;             // CLI-10
   bool ends_lease_exactly = false;         // CLI-19
   bool skips_stale_work = false;           // CLI-22
   bool waits_for_receipt = false;          // CLI-10: even without exactly-once.

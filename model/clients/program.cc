@@ -18,14 +18,14 @@ Program::Program(Stage& stage, const config::Consumer& consumer, std::deque<Depe
       is_unary(consumer.client == config::Client::kUnary),
       reaches_out(!handler.calls.empty() || handler.publish),
       renews(consumer.lease.max_total_extension > 0),
-      sends_receipts(profile.percentile > 0),
+      sends_receipts(profile.sends_receipts),
       streams(is_http ? 0 : consumer.streams),
       handler_slots(consumer.concurrency < config::kUnlimited
                         ? consumer.concurrency
                         : std::min<int64_t>(consumer.flow_control.max_outstanding_messages, 1'000'000'000)),
       untaught_period(kShortestLease) {
   const config::Lease& lease = consumer.lease;
-  if (profile.sweep == SubscriberProfile::Sweep::kHeartbeat) {
+  if (!profile.is_library) {
     // A hand-written heartbeat starts from the subscription's deadline.
     sends_receipts = renews || lease.min_extension_period || lease.max_extension_period;
     untaught_period =

@@ -29,10 +29,9 @@ void Replica::Answer(uint32_t slot, LeaseCall::Kind kind) {
   job.awaits_reply = profile().slot_freed == SubscriberProfile::SlotFreed::kOnCallDone;
   call.wants_reply |= job.awaits_reply;
   if (!job.awaits_reply) StopRenewing(job);
-  if (profile().limit != SubscriberProfile::Limit::kServerOnly) {
-    if (is_ack || profile().samples_nacks) period_.Sample(clock_.now() - job.received);
-    if (profile().slot_freed == SubscriberProfile::SlotFreed::kOnAnswer) FreeSlot(job);
-  }
+  if (profile().percentile > 0 && (is_ack || profile().samples_nacks))
+    period_.Sample(clock_.now() - job.received);
+  if (profile().slot_freed == SubscriberProfile::SlotFreed::kOnAnswer) FreeSlot(job);
   outbox_.Added(kind);
 }
 

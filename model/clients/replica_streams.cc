@@ -51,7 +51,7 @@ void Replica::SendPullCall(uint32_t index, PullCall::Kind kind) {
 
 // CLI-9 and CLI-27. Only a bare client leaves it to the subscription (LEASE-2).
 Duration Replica::StreamDeadline() {
-  if (profile().sweep == SubscriberProfile::Sweep::kHeartbeat) return 0;
+  if (!profile().is_library) return 0;
   if (profile().stream_deadline_is_period) return period_.Get();
   return program_->settings.lease.max_extension_period.value_or(60 * kSecond);
 }
@@ -183,7 +183,7 @@ void Replica::Read(Response* response, uint32_t stream) {
 // CLI-26 and CLI-27.
 void Replica::LearnExactlyOnce(bool exactly_once) {
   exactly_once_ = exactly_once;
-  const bool is_library = profile().sweep != SubscriberProfile::Sweep::kHeartbeat;
+  const bool is_library = profile().is_library;
   // A bare client has only to hear of acks that came too early (ORD-10).
   outbox_.WantReplies(exactly_once && (is_library || ordered_ || program_->sends_receipts));
   if (!is_library) return;
