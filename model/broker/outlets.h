@@ -36,7 +36,8 @@ struct alignas(64) Outlet {  // So that an ack touches one cache line, and a del
   int region = 0;
   Kind kind = Kind::kStream;
   bool is_open = false;
-  bool is_retired = false;  // Its slot is freed when its last lease ends.
+  bool is_retired : 1 = false;  // Its slot is freed when its last lease ends.
+  bool is_in_quota_line : 1 = false;
   uint8_t router = 0;
 
   Time last_arrival = 0;  // A stream never reorders.

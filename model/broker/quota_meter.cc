@@ -1,5 +1,7 @@
 #include "model/broker/quota_meter.h"
 
+#include <utility>
+
 namespace pubsim {
 
 QuotaMeter::QuotaMeter(config::Quota quota, int region, double limit, bool enforced, Duration burst)
@@ -14,6 +16,17 @@ void QuotaMeter::StartMinute(Time now) {
 void QuotaMeter::Refuse(Time now) {
   ++use_.refused;
   if (!use_.exceeded_at) use_.exceeded_at = now;
+}
+
+void QuotaMeter::JoinLine(Clock& clock, std::function<void()> on_turn) {
+  if (line_.empty()) clock.At<&QuotaMeter::GiveTurn>(std::max(paid_at_, clock.now()), this, &clock);
+  line_.PushBack(std::move(on_turn));
+}
+
+void QuotaMeter::GiveTurn(Clock* clock) {
+  if (paid_at_ <= clock->now()) line_.PopFront()();
+  // A turn is used at the end of its instant.
+  if (HasLine()) clock->At<&QuotaMeter::GiveTurn>(std::max(paid_at_, clock->now() + 1), this, clock);
 }
 
 bool QuotaMeter::TryOpen(Time now) {

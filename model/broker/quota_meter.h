@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "model/config/cluster.h"
 #include "model/observe/measurements.h"
+#include "sim/clock.h"
+#include "sim/ring.h"
 #include "sim/time.h"
 
 namespace pubsim {
@@ -53,6 +56,11 @@ class QuotaMeter {
     return true;
   }
 
+  // Those who wait rather than fail stand in line, or the first to wake would always win. Each is called
+  // once, when it is first and the quota has room.
+  bool HasLine() const { return !line_.empty(); }
+  void JoinLine(Clock& clock, std::function<void()> on_turn);
+
   // For the one quota that limits a number at once (QUOTA-6).
   bool TryOpen(Time now);
   void Close() { --open_; }
@@ -62,6 +70,7 @@ class QuotaMeter {
  private:
   [[gnu::noinline]] void StartMinute(Time now);
   [[gnu::noinline]] void Refuse(Time now);
+  void GiveTurn(Clock* clock);
 
   int64_t used_ = 0;
   Time minute_end_ = 0;
@@ -70,6 +79,7 @@ class QuotaMeter {
   RateLimit rate_;
   int64_t open_ = 0;
   QuotaUse use_;
+  Ring<std::function<void()>> line_;
 };
 
 }  // namespace pubsim

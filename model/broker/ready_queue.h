@@ -24,7 +24,6 @@ class ReadyQueue {
   uint32_t extent() const { return tickets_.extent(); }
 
   int64_t footprint() const { return tickets_.footprint(); }
-  TopicLog::Position cursor(int region) const { return parts_[region].cursor; }
 
   uint64_t NewSerial() { return next_serial_++; }
   // The ticket that an ack id belongs to, though its lease may have ended; or none, once that is settled.

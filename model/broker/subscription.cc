@@ -84,11 +84,11 @@ void Subscription::Track(Place place, uint32_t deliveries) {
   Requeue(slot);
 }
 
-void Subscription::TrackUnsent() {
+// After RevokeAll.
+void Subscription::TrackBacklog() {
   for (int region = 0; region < backlog_.regions() && HoldsKeysBack(); ++region) {
     const NumberSet& unsettled = backlog_.unsettled(region);
-    for (uint64_t at = unsettled.NextFrom(tickets_.cursor(region)); at != NumberSet::kNone;
-         at = unsettled.NextFrom(at + 1))
+    for (uint64_t at = unsettled.Least(); at != NumberSet::kNone; at = unsettled.NextFrom(at + 1))
       Track({at, region}, 0);
   }
 }

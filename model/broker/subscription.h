@@ -116,7 +116,7 @@ class Subscription final : public SubscriptionService {
     return settings_->enable_message_ordering && !settings_->cloud_storage_config;
   }
   [[gnu::noinline]] void Track(Place place, uint32_t deliveries);
-  void TrackUnsent();
+  void TrackBacklog();
   [[gnu::noinline]] void Replay(Place place, ReplayReason reason);
   void Settle(Place place, const Message& message, Step how, int64_t detail = 0);
   void Close(uint32_t slot, Step how, int64_t detail = 0);
@@ -164,7 +164,8 @@ class Subscription final : public SubscriptionService {
   void SendToClient(uint32_t slot, Response* response, int64_t bytes);
   [[gnu::noinline]] bool SendToEndpoint(Outlet& outlet, Response* response, int region);
   QuotaMeter& ByteQuotaOf(const Outlet& outlet, int region);
-  [[gnu::noinline]] void WaitForQuotas(Outlet& outlet, int region);
+  [[gnu::noinline]] bool WaitsForQuota(uint32_t slot, int region);
+  void OnQuotaTurn(Connection connection);
   void Pace(const Ticket& ticket, bool succeeded);
 
   // subscription_leases.cc
@@ -250,8 +251,9 @@ class Subscription final : public SubscriptionService {
   std::deque<Topic>& topics_;
   Storage& storage_;
   absl::flat_hash_map<uint64_t, uint32_t> outlet_of_client_;
-  uint64_t client_regions_ = 0;     // EOD-4
-  uint32_t push_outlet_ = kNoSlot;  // Or the export's.
+  uint64_t client_regions_ = 0;          // EOD-4
+  uint32_t push_outlet_ = kNoSlot;       // Or the export's.
+  uint32_t outlet_with_turn_ = kNoSlot;  // It may pass the line for a quota, once.
   PushEndpoint* endpoint_ = nullptr;
   std::unique_ptr<PushPacer> pacer_;
   std::unique_ptr<Exporter> exporter_;

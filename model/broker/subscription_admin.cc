@@ -45,8 +45,13 @@ void Subscription::Configure(const config::Subscription& settings) {
   for (int region = 0; region < backlog_.regions() && settings.retain_acked_messages; ++region) {
     backlog_.log(region).KeepAtLeastFor(settings.message_retention_duration);
   }
+  const bool held_keys_back = HoldsKeysBack();
   settings_ = &settings;
-  TrackUnsent();
+  if (HoldsKeysBack() != held_keys_back) {  // Each key starts again from its oldest.
+    RevokeAll();
+    TrackBacklog();
+    Wake();
+  }
   if (settings.retain_acked_messages || stage_.scenario.duration > kDay) StartBilling();
   if (bill_ != nullptr) bill_->Configure(settings);
   ConfigureDelivery();

@@ -106,6 +106,7 @@ void Subscription::Shut(uint32_t slot) {
   if (!std::exchange(outlet.is_open, false)) return;
   ++outlet.openings;
   outlet.wake_at = -1;
+  outlet.is_in_quota_line = false;
   last_active_ = clock_.now();
   if (outlet.kind != Outlet::Kind::kStream) return;
   meters_.Move(Metric::kOpenStreams, -1);

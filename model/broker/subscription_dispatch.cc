@@ -23,13 +23,11 @@ void Subscription::Dispatch() {
     is_starved = slot == kNoSlot;
     if (is_starved) break;
     Outlet& outlet = outlets_[slot];
-    if (quotas_are_enforced_) [[unlikely]] {
-      WaitForQuotas(outlet, next.region);
-    }
-    const bool may_send = outlet.not_before <= clock_.now();
+    const bool is_paused = outlet.not_before > clock_.now();
+    const bool may_send = !is_paused && !(quotas_are_enforced_ && WaitsForQuota(slot, next.region));
     if (may_send) [[likely]] {
       Serve(slot, next);
-    } else if (std::exchange(outlet.wake_at, outlet.not_before) != outlet.not_before) {
+    } else if (is_paused && std::exchange(outlet.wake_at, outlet.not_before) != outlet.not_before) {
       clock_.At<&Subscription::OfferLater>(outlet.not_before, this, Connection{slot, outlet.openings});
     }
     outlets_.EndTurn(slot, may_send && outlet.is_open && outlet.HasRoom());
@@ -156,14 +154,30 @@ QuotaMeter& Subscription::ByteQuotaOf(const Outlet& outlet, int region) {
   return regions_[region].quota(settings_->bigquery_config ? Quota::kBigQuery : Quota::kCloudStorage);
 }
 
-// Over a quota, an outlet stays open and pauses (STREAM-6).
-void Subscription::WaitForQuotas(Outlet& outlet, int region) {
-  const Time now = clock_.now();
-  if (outlet.not_before > now) return;
-  outlet.not_before = ByteQuotaOf(outlet, region).AvailableAt(now);
-  if (!outlet.IsClient() || !settings_->enable_exactly_once_delivery) return;
-  outlet.not_before = std::max(
-      outlet.not_before, regions_[outlet.region].quota(config::Quota::kExactlyOnceMessages).AvailableAt(now));
+// Over a quota, an outlet stays open and pauses (STREAM-6). False if it may send.
+bool Subscription::WaitsForQuota(uint32_t slot, int region) {
+  Outlet& outlet = outlets_[slot];
+  if (outlet.is_in_quota_line) return true;
+  const bool has_turn = outlet_with_turn_ == slot;
+  if (has_turn) outlet_with_turn_ = kNoSlot;
+  const auto waits_for = [&](QuotaMeter& quota) {
+    if (quota.AvailableAt(clock_.now()) <= clock_.now() && (has_turn || !quota.HasLine())) return false;
+    outlet.is_in_quota_line = true;
+    quota.JoinLine(clock_,
+                   [this, connection = Connection{slot, outlet.openings}] { OnQuotaTurn(connection); });
+    return true;
+  };
+  return waits_for(ByteQuotaOf(outlet, region)) ||
+         (outlet.IsClient() && settings_->enable_exactly_once_delivery &&
+          waits_for(regions_[outlet.region].quota(config::Quota::kExactlyOnceMessages)));
+}
+
+void Subscription::OnQuotaTurn(Connection connection) {
+  Outlet& outlet = outlets_[connection.outlet];
+  if (outlet.openings != connection.opening) return;
+  outlet.is_in_quota_line = false;
+  outlet_with_turn_ = connection.outlet;
+  Offer(connection.outlet);
 }
 
 void Subscription::SendToClient(uint32_t slot, Response* response, int64_t bytes) {

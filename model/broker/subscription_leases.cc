@@ -21,6 +21,9 @@ void Subscription::Answer(LeaseCall* call) {
     // Nothing was done.
   } else if (call->kind == LeaseCall::Kind::kAck) {
     meters_.Count(Metric::kAckCalls);
+    if (call->entries.front().sent == clock_.now()) [[unlikely]] {
+      instant_turns_ += std::ssize(call->entries);
+    }
     for (LeaseCall::Entry& entry : call->entries) entry.result = Acknowledge(entry.ack_id, entry.sent);
   } else if (call->kind == LeaseCall::Kind::kPushReply) {
     OnPushReply(*call);
@@ -77,9 +80,6 @@ LeaseCall::Result Subscription::Acknowledge(AckId ack_id, Time sent) {
 void Subscription::TimeAck(Time sent) {
   meters_.Sample(Metric::kAckLatency, clock_.now() - sent);
   health_.SeeAck(clock_.now() - sent);
-  if (sent == clock_.now()) [[unlikely]] {
-    ++instant_turns_;
-  }
 }
 
 // LEASE-6, LEASE-7 and LEASE-10.

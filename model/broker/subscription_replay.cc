@@ -96,9 +96,9 @@ void Subscription::ApplySeek(Task* task) {
       });
     }
   }
-  // What a snapshot has kept past the retention would be dropped again at once.
-  if (snapshot != nullptr && NextDrop() <= clock_.now()) ages_from_ = clock_.now();
-  TrackUnsent();
+  // Or what a snapshot has kept would be dropped again before anyone could handle it (SEEK-8).
+  if (snapshot != nullptr) ages_from_ = clock_.now();
+  TrackBacklog();
   Wake();
 }
 

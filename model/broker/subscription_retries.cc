@@ -6,7 +6,7 @@
 namespace pubsim {
 namespace {
 
-constexpr uint32_t kMostDeliveryAttempts = 100;  // DLQ-1
+constexpr uint32_t kFailuresBeforeLoop = 1'000;
 
 }  // namespace
 
@@ -23,7 +23,7 @@ void Subscription::Fail(uint32_t slot, Step how, bool counts) {
   Ticket& ticket = tickets_[slot];
   const std::optional<config::RetryPolicy>& policy = settings_->retry_policy;
   const uint32_t earlier_failures = ticket.failures++;
-  if (is_instant && earlier_failures > kMostDeliveryAttempts && (!policy || policy->maximum_backoff == 0))
+  if (is_instant && earlier_failures > kFailuresBeforeLoop && (!policy || policy->maximum_backoff == 0))
     ++instant_turns_;
   if (!policy) {  // RETRY-1
     Requeue(slot);

@@ -1,5 +1,6 @@
 #include "model/clients/dependency.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace pubsim {
@@ -42,6 +43,10 @@ void Dependency::OnOutagesChanged() {
     const Request& request = requests_[slot];
     if (request.is_being_served && request.caller != nullptr && IsOut(config::OutageMode::kFail, 1))
       stage_.clock.After<&Dependency::OnTimeout>(0, this, Handle{slot, request.uses});
+  }
+  for (Disturbance* outage : outages_) {  // Each hang has held up the calls that are waiting.
+    if (outage->fault->mode == config::OutageMode::kHang)
+      outage->affected = std::max(outage->affected, static_cast<int64_t>(waiting_.size() + hung_.size()));
   }
   if (!IsOut(config::OutageMode::kHang, 0)) {
     for (const Handle handle : std::exchange(hung_, {}))

@@ -50,23 +50,24 @@ void Injector::Start() {
       continue;
     broker_.subscription(i).Create().IgnoreError();  // Nothing is there yet to refuse it.
   }
-  for (size_t i = 0; i < injections_.size(); ++i) agenda_.push({stage_.scenario.faults[i].at, true, i});
+  for (size_t i = 0; i < injections_.size(); ++i) agenda_.push({stage_.scenario.faults[i].at, false, i});
   for (int64_t i = 0; i < std::ssize(actions); ++i) stage_.clock.At<&Injector::Act>(actions[i].at, this, i);
 }
 
 void Injector::MakeNextChange() {
-  const auto [now, begins, index] = agenda_.top();
+  const auto [now, ends, index] = agenda_.top();
   agenda_.pop();
   Injection& injection = injections_[index];
-  if (begins) {
-    const config::Fault& fault = *injection.disturbance.fault;
+  const config::Fault& fault = *injection.disturbance.fault;
+  if (!ends) {
     injection.disturbance.since = now;
     injection.disturbance.left = fault.count.value_or(0);
     injection.spans.push_back({now, now + fault.length});
-    agenda_.push({now + fault.length, false, index});
-    if (fault.every > 0) agenda_.push({now + fault.every, true, index});
+    agenda_.push({now + fault.length, true, index});
+  } else if (fault.every > 0) {
+    agenda_.push({injection.disturbance.since + fault.every, false, index});
   }
-  Apply(injection, begins);
+  Apply(injection, !ends);
 }
 
 void Injector::Apply(Injection& injection, bool in_force) {

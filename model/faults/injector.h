@@ -34,10 +34,10 @@ class Injector {
     std::vector<Span> spans;
     uint64_t nodes = 0;  // The zones, routers or forwarders that it has taken down.
   };
-  // In one instant faults end first, and then others begin, each in the scenario's order.
+  // In one instant faults begin before others end, so that two which touch leave no gap.
   struct Change {
     Time time;
-    bool begins;
+    bool ends;
     size_t injection;
     auto operator<=>(const Change&) const = default;
   };

@@ -57,6 +57,18 @@ TEST(Limits, ALoopThatEndsOrWaitsGoesOn) {
             "");
 }
 
+TEST(Limits, ManyRedrivesAreNoLoop) {
+  std::string redrives;
+  for (int second = 10; second <= 1'500; second += 10)
+    redrives += "{type: redrive, subscription: triage, topic: jobs, at: " + std::to_string(second) + "s},";
+  EXPECT_EQ(
+      LimitReached({"duration=30m", "cluster=null", "topics.dead={}", "subscriptions.triage={topic: dead}",
+                    "subscriptions.work.dead_letter_policy={dead_letter_topic: dead}",
+                    "publishers.source.count=1000", "consumers.workers.handler.nack_share=100%",
+                    "actions=[" + redrives + "]"}),
+      "");
+}
+
 TEST(Limits, SpikesPastAnEventANanosecondStop) {
   EXPECT_THAT(LimitReached({"subscriptions=null", "consumers=null", "publishers.source.count=null",
                             "publishers.source.rate=1000000000/s",

@@ -55,7 +55,13 @@ void ApplyActions(const config::Scenario& scenario, const config::NameIndex& sub
     const int index = subscriptions(action.subscription);
     if (index < 0) continue;
     actions[index].push_back(&action);
-    if (action.updated) WeakenBy(*action.updated, scenario.assumptions, all[index]);
+    if (!action.updated) continue;
+    WeakenBy(*action.updated, scenario.assumptions, all[index]);
+    // ORD-13: a switch of an ordered subscription to or from Cloud Storage cuts backoffs short.
+    const config::Subscription& first = scenario.subscriptions[index];
+    if (first.enable_message_ordering &&
+        first.cloud_storage_config.has_value() != action.updated->cloud_storage_config.has_value())
+      all[index].minimum_backoff = all[index].maximum_backoff = 0;
   }
   for (size_t i = 0; i < all.size(); ++i) {
     std::ranges::stable_sort(actions[i], {}, &config::Action::at);

@@ -219,3 +219,102 @@ subscriptions: {work: {dead_letter_policy: {dead_letter_topic: dead}}, triage: {
 publishers: {source: {count: 1}}
 faults: [{type: poison, topic: jobs, count: 1, at: 0}]
 expect: [dead.forwarded_bytes == 1kB]
+---
+# Each wants the whole quota of 100 a second, so each gets about half of 60,000.
+name: QUOTA-2 two subscriptions share a quota
+duration: 10m
+cluster: {quotas: {streaming_pull: 100kB/s}}
+assumptions: {quota_burst: 1s}
+subscriptions: {twin: {topic: jobs}}
+publishers: {source: {rate: 100/s, arrivals: even}}
+consumers:
+  workers: {concurrency: 1000}
+  others: {subscription: twin, client: stream, concurrency: 1000, handler: {time: 1s}}
+expect: [work.deliveries > 25000, twin.deliveries > 25000]
+---
+# It needs 1% of the quota.
+name: QUOTA-2 a backlog does not starve a quiet subscription of quota
+duration: 10m
+cluster: {latency: null, quotas: {streaming_pull: 100kB/s}}
+topics: {alerts: {}}
+subscriptions: {twin: {topic: alerts}}
+publishers: {source: {count: 100000}, few: {topic: alerts, rate: 1/s, arrivals: even}}
+consumers:
+  workers: {client: java, replicas: 3, concurrency: 1000}
+  others: {subscription: twin, client: java, concurrency: 100, handler: {time: 1s}}
+expect: [twin.deliveries > 590]
+---
+name: two push subscriptions share a quota
+duration: 10m
+cluster: {quotas: {push: 50kB/s}}
+subscriptions:
+  work: {push_config: {push_endpoint: "https://example.com/a"}}
+  twin: {topic: jobs, push_config: {push_endpoint: "https://example.com/b"}}
+publishers: {source: {rate: 50/s}}
+consumers:
+  workers: {client: http, handler: {time: 100ms}}
+  others: {subscription: twin, client: http, handler: {time: 100ms}}
+expect: [work.deliveries > 14000, twin.deliveries > 14000]
+---
+# Zone a is down from 1m without a break, so its replica moves at 6m.
+name: a zone that stays down after its region returns has been down all along
+duration: 20m
+publishers: {source: {count: 1}}
+consumers: {workers: {replicas: 2, zones: [a, b], reschedule_after: 5m}}
+faults: [{type: region_loss, at: 1m, for: 3m}, {type: zone_loss, zone: a, at: 4m, for: 10m}]
+expect: [min(workers.replicas) == 2 from 361s]
+---
+name: nothing runs between two pauses that touch
+subscriptions: {work: {ack_deadline: 600s}}
+publishers: {source: {count: 10, start: 70s}}
+consumers: {workers: {handler: {ack: before}}}
+faults:
+  - {type: consumer_pause, consumer: workers, at: 1m, for: 1m}
+  - {type: consumer_pause, consumer: workers, at: 2m, for: 1m}
+expect: [work.handler_runs == 0 to 3m, work.acked == 0 to 3m]
+---
+# The call is made at 11 s, starts at 125 s and takes 10 s.
+name: no call starts between two hangs that touch
+dependencies: {db: {time: 10s}}
+subscriptions: {work: {ack_deadline: 600s}}
+publishers: {source: {count: 1, start: 10s}}
+consumers: {workers: {handler: {calls: db}}}
+faults:
+  - {type: dependency_outage, dependency: db, mode: hang, at: 5s, for: 1m}
+  - {type: dependency_outage, dependency: db, mode: hang, at: 65s, for: 1m}
+expect: [max(db.in_use) == 0 to 125s, max(work.end_to_end_latency) == 125s]
+---
+name: ORD-6 an export that becomes a pull subscription delivers its backlog in order
+duration: 30m
+subscriptions:
+  work: {enable_message_ordering: true, cloud_storage_config: {bucket: bkt}, retry_policy: {minimum_backoff: 1s}}
+publishers: {source: {count: 100, ordering_keys: {count: 1}}}
+consumers: {workers: {start: 7m, replicas: 4, flow_control: {max_outstanding_messages: 5}, handler: {time: {uniform: [1s, 5s]}}}}
+faults: [{type: destination_error, subscription: work, state: permission_denied, at: 0, for: 20m}]
+actions: [{type: update_subscription, subscription: work, set: {cloud_storage_config: null}, at: 6m}]
+expect: [work.succeeded == 100, work.out_of_order == 0]
+---
+name: ORD-13 a backlog goes ahead of new messages when its subscription becomes an export
+duration: 60m
+subscriptions: {work: {enable_message_ordering: true, ack_deadline: 300s}}
+publishers: {source: {rate: 10/s, arrivals: even, ordering_keys: {count: 1}, stop: 20m}}
+consumers: null
+actions: [{type: update_subscription, subscription: work, set: {cloud_storage_config: {bucket: bkt}}, at: 10m}]
+expect: [work.out_of_order == 0, work.succeeded == 12000 to 26m]
+---
+# Seeking at 610 s instead drops none.
+name: SEEK-8 an earlier seek to a snapshot loses no more than a later one
+duration: 30m
+subscriptions: {work: {message_retention_duration: 10m}}
+publishers: {source: {count: 1000}}
+consumers: {workers: {concurrency: 10, flow_control: {max_outstanding_messages: 10}}}
+actions:
+  - {type: snapshot, subscription: work, snapshot: before, at: 0}
+  - {type: seek, subscription: work, snapshot: before, at: 590s}
+expect: [work.replayed == 1000, work.dropped == 0]
+---
+name: instant retries that come to an end are no endless loop
+publishers: {source: {count: 2000}}
+consumers: {workers: {handler: {time: 0}}}
+faults: [{type: poison, topic: jobs, share: 100%, fails: 200, at: 0}]
+expect: [work.succeeded == 2000]
