@@ -53,6 +53,13 @@ std::string YamlScalar(const std::string& text, bool is_text, bool in_brackets) 
   return quote + Printable(escaped) + quote;  // Whose escapes are YAML's too.
 }
 
+// With its colon. YAML finds the colon by itself only within 1,024 characters, so a longer key is marked, and
+// `before_colon` follows it.
+std::string YamlKey(const std::string& key, bool in_brackets, std::string_view before_colon) {
+  const std::string written = YamlScalar(key, false, in_brackets);
+  return written.size() < 1'000 ? written + ":" : fmt::format("? {}{}:", written, before_colon);
+}
+
 void AppendOnOneLine(const Value& value, bool in_brackets, std::string& line) {
   if (value.IsNull() || value.IsScalar()) {
     line += value.IsNull() ? "null" : YamlScalar(value.text(), value.quoted(), in_brackets);
@@ -62,7 +69,7 @@ void AppendOnOneLine(const Value& value, bool in_brackets, std::string& line) {
   std::string_view separator;
   for (const Value& item : value.items()) AppendOnOneLine(item, true, line += std::exchange(separator, ", "));
   for (const Value::Entry& entry : value.entries()) {
-    line.append(std::exchange(separator, ", ")).append(YamlScalar(entry.key, false, true)).append(": ");
+    line.append(std::exchange(separator, ", ")).append(YamlKey(entry.key, true, " ")).append(" ");
     AppendOnOneLine(entry.value, true, line);
   }
   line += value.IsList() ? ']' : '}';
@@ -109,12 +116,13 @@ class BlockWriter {
 
   void AddChildren(const Value& parent, size_t indent) {
     for (const Value& item : parent.items()) AddChild("-", item, indent);
+    const std::string new_line = "\n" + std::string(indent, ' ');
     bool after_section = false;
     for (const Value::Entry& entry : parent.entries()) {
       const bool is_section = indent == 0 && !(entry.value.entries().empty() && entry.value.items().empty());
       if ((is_section || after_section) && &entry != &parent.entries().front()) text_ += '\n';
       after_section = is_section;
-      AddChild(YamlScalar(entry.key, false, false) + ":", entry.value, indent);
+      AddChild(YamlKey(entry.key, false, new_line), entry.value, indent);
     }
   }
 

@@ -174,6 +174,13 @@ TEST(Yaml, AnyTextReadsBackTheSame) {
   }
 }
 
+TEST(Yaml, AKeyOfAnyLengthReadsBack) {
+  const Value entry = Value::MapOf({{std::string(300, '\x7f'), Value::List({Value::Scalar("1")})}});
+  const Value tree = Value::MapOf({{std::string(2'000, 'k'), entry}, {"list", Value::List({entry})}});
+  EXPECT_EQ(TreeOf(WriteYaml(tree)), tree) << WriteYaml(tree);
+  EXPECT_EQ(TreeOf(WriteInlineYaml(tree)), tree) << WriteInlineYaml(tree);
+}
+
 TEST(Yaml, CommentsStayComments) {
   const Value entity =
       Value::MapOf({{"rate", Value::Scalar("1/s").WithComment("made up")}}).WithComment("from\nx: 1");
