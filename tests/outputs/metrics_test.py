@@ -63,7 +63,8 @@ class MetricsTest(Workspace):
         self.assertEqual(minutes, [1, 2, 3, 4, 5, 6, 7, 8, 11, 12])
 
     def test_the_documented_rules_fire_when_they_should(self) -> None:
-        rules = re.search(r"```yaml\n# rules.yml\n(groups:.*?)```", (SOURCE / "docs/alerts.md").read_text(), re.DOTALL)
+        page = (SOURCE / "docs/alerts.md").read_text()
+        rules = re.search(r"```yaml\n# rules.yml\n(groups:.*?)```", page, re.DOTALL)
         assert rules
         self.write("rules.yml", rules[1])
         self.run_slowdown("--openmetrics", "run.om")
