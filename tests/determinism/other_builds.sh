@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds pubsim in other ways, under build/other/, and checks that each gives the results of build/pubsim. It takes
-# a quarter of an hour. Run it as root on an x86-64 Debian 12 with clang-19, g++-aarch64-linux-gnu, mmdebstrap and
+# about 20 minutes. Run it as root on an x86-64 Debian 12 with clang-19, g++-aarch64-linux-gnu, mmdebstrap and
 # qemu-user, after `./bootstrap test`.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."

@@ -266,8 +266,8 @@ std::vector<FindingCase> RevisionCases() {
       {"UpdateThatRemovesThePolicies",
        "poison_loop",
        {kWithDeadTopic, kWithTriage, kWithDeadLetters, "subscriptions.work.retry_policy={}", kWithPoison,
-        "actions=[{type: update_subscription, subscription: work, at: 30s, set: {retry_policy: null, "
-        "dead_letter_policy: null}}]"}},
+        ("actions=[{type: update_subscription, subscription: work, at: 30s, "
+         "set: {retry_policy: null, dead_letter_policy: null}}]")}},
       {"DeployOfTooFewReplicas",
        "under_capacity",
        {"consumers.workers={client: java, replicas: 8, concurrency: 1, handler: {time: 1s}}",

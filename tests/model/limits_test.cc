@@ -85,8 +85,8 @@ TEST(Limits, AHugeFleetOrAFaultThatRepeatsWithoutEndIsRefusedAtOnce) {
 
 TEST(Limits, ResponsesThatNobodyReadsStop) {
   EXPECT_THAT(LimitReached({"publishers.source.count=10000", "publishers.source.start=2s",
-                            "consumers.workers.flow_control={max_outstanding_messages: unlimited, "
-                            "max_outstanding_bytes: unlimited}",
+                            "consumers.workers.flow_control.max_outstanding_messages=unlimited",
+                            "consumers.workers.flow_control.max_outstanding_bytes=unlimited",
                             "assumptions.stream_lifetime=30d",
                             "faults=[{type: consumer_pause, consumer: workers, at: 1s, for: forever}]"}),
               testing::HasSubstr("memory limit of 16 MiB"));
