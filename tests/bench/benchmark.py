@@ -40,7 +40,7 @@ class Bench:
             if os.waitstatus_to_exitcode(status) not in (0, 1):
                 sys.exit(f"pubsim {' '.join(arguments)} did not finish")
             output.seek(0)
-            return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1000, output.read())
+            return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * 1024 / 1e6, output.read())
 
     def run(self, scenario: str, *settings: str) -> Cost:
         options = [word for setting in settings for word in ("--set", setting)]
