@@ -8,7 +8,10 @@
 namespace pubsim {
 namespace {
 
-// Measured, with all that hangs on each.
+// Estimates, with all that hangs on each.
+constexpr int64_t kJobBytes = sizeof(Job);
+constexpr int64_t kPendingBytes = sizeof(Message);
+constexpr int64_t kStoredBytes = sizeof(StoredMessage);
 constexpr int64_t kReplicaBytes = 1'100;
 constexpr int64_t kStreamBytes = 400;
 constexpr int64_t kProcessBytes = 200;
@@ -16,9 +19,6 @@ constexpr int64_t kWaitingCallBytes = 48;
 constexpr int64_t kRepeatBytes = 800;
 
 constexpr double kFastestRate = kSecond;  // One event a nanosecond.
-
-template <class Record>
-constexpr auto kBytesOf = static_cast<int64_t>(sizeof(Record));
 
 }  // namespace
 
@@ -42,7 +42,7 @@ absl::Status Limits::CheckScenario() const {
   for (const config::Publisher& publisher : scenario.publishers) {
     if (is_over_with(publisher.replicas, kProcessBytes))
       return refuse(fmt::format("{} has {} replicas", publisher.name, publisher.replicas), "give it fewer");
-    if (!publisher.rate && publisher.count > memory_limit_ / kBytesOf<StoredMessage>)
+    if (!publisher.rate && publisher.count > memory_limit_ / kStoredBytes)
       return refuse(fmt::format("{} publishes {} messages at once", publisher.name, publisher.count),
                     "give it a rate");
   }
@@ -68,9 +68,8 @@ absl::Status Limits::CheckMemory() const {
   const int64_t pending = observer.Total(Metric::kPublishPending);
   const int64_t replicas = observer.Total(Metric::kReplicas);
   const int64_t bytes = stage_.clock.footprint() + stage_.network.Footprint() + observer.Footprint() +
-                        broker_.Footprint() +
-                        (held * kBytesOf<Job>)+(pending * kBytesOf<Message>)+(replicas * kReplicaBytes) +
-                        (observer.Total(Metric::kOpenStreams) * kStreamBytes) +
+                        broker_.Footprint() + (held * kJobBytes) + (pending * kPendingBytes) +
+                        (replicas * kReplicaBytes) + (observer.Total(Metric::kOpenStreams) * kStreamBytes) +
                         (observer.Total(Metric::kWaiting) * kWaitingCallBytes);
   if (bytes <= memory_limit_) return absl::OkStatus();
   return absl::ResourceExhaustedError(fmt::format(

@@ -51,6 +51,11 @@ class NumberSet {
     return kNone;
   }
 
+  template <class Visit>
+  void ForEach(Visit visit) const {
+    for (uint64_t number = Least(); number != kNone; number = NextFrom(number + 1)) visit(number);
+  }
+
  private:
   static uint64_t BitOf(uint64_t number) { return uint64_t{1} << (number % kBlock); }
 

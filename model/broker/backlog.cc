@@ -8,7 +8,7 @@ Transition TransitionOf(Step step, int subject, Place place, const Message& mess
           .event = EventOf(message),
           .message = static_cast<int64_t>(place.position),
           .region = place.region,
-          .key = message.has_key() ? static_cast<int64_t>(message.topic_wide_key()) : -1,
+          .key = KeyNumberOf(message),
           .bytes = message.size};
 }
 

@@ -7,9 +7,7 @@
 
 #include "model/broker/quota_meter.h"
 #include "model/protocol/calls.h"
-
 #include "sim/prefetch.h"
-
 #include "sim/slab.h"
 
 namespace pubsim {

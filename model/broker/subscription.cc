@@ -86,11 +86,9 @@ void Subscription::Track(Place place, uint32_t deliveries) {
 
 // After RevokeAll.
 void Subscription::TrackBacklog() {
-  for (int region = 0; region < backlog_.regions() && HoldsKeysBack(); ++region) {
-    const NumberSet& unsettled = backlog_.unsettled(region);
-    for (uint64_t at = unsettled.Least(); at != NumberSet::kNone; at = unsettled.NextFrom(at + 1))
-      Track({at, region}, 0);
-  }
+  if (!HoldsKeysBack()) return;
+  for (int region = 0; region < backlog_.regions(); ++region)
+    backlog_.unsettled(region).ForEach([&](TopicLog::Position at) { Track({at, region}, 0); });
 }
 
 void Subscription::Replay(Place place, ReplayReason reason) {

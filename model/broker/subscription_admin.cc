@@ -35,7 +35,7 @@ absl::Status Subscription::Update(const config::Subscription& settings) {
     if (settings.dead_letter_policy && !settings_->dead_letter_policy) tickets_[slot].counted_failures = 0;
     if (settings.retry_policy && !settings_->retry_policy) tickets_[slot].failures = 0;
   }
-  if (!settings_->retain_acked_messages) retained_acks_ = SnapshotParts();
+  if (settings.retain_acked_messages && !settings_->retain_acked_messages) retained_acks_ = SnapshotParts();
   aged_out_until_ = std::max(aged_out_until_, clock_.now() - Retention());
   Configure(settings);
   return absl::OkStatus();

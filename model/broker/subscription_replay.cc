@@ -17,8 +17,7 @@ std::vector<Snapshot::Part> Subscription::SnapshotParts() const {
   for (int region = 0; region < backlog_.regions(); ++region) {
     const NumberSet& unsettled = backlog_.unsettled(region);
     Snapshot::Part& part = parts[region];
-    for (uint64_t at = unsettled.Least(); at != NumberSet::kNone; at = unsettled.NextFrom(at + 1))
-      part.unacked.Insert(at);
+    unsettled.ForEach([&](TopicLog::Position at) { part.unacked.Insert(at); });
     part.end = backlog_.log(region).end();
     part.start = std::min(part.end, unsettled.Least());
   }

@@ -166,7 +166,7 @@ void Publisher::Tell(Step step, const Message& message, int attempt, Code code) 
   stage_.observer.Tell({.step = step,
                         .subject = index_,
                         .event = EventOf(message),
-                        .key = message.has_key() ? static_cast<int64_t>(message.topic_wide_key()) : -1,
+                        .key = KeyNumberOf(message),
                         .bytes = message.size,
                         .attempt = attempt,
                         .value = static_cast<int64_t>(code)});

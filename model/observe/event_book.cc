@@ -34,8 +34,7 @@ bool EventBook::WasCountedAtCreation(const Message& message) const {
 }
 
 bool EventBook::WasOpenEarlier(Time time) const {
-  return std::ranges::any_of(earlier_spans_,
-                             [&](const Span& span) { return span.from <= time && time < span.to; });
+  return std::ranges::any_of(earlier_spans_, [&](const Span& span) { return span.Contains(time); });
 }
 
 void EventBook::Entered(const Message& message) {

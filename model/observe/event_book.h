@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-
 #include <optional>
 #include <vector>
 
@@ -21,6 +20,11 @@ class Observer;
 
 inline EventId EventOf(const Message& message) {
   return {message.publisher(), static_cast<int64_t>(message.index())};
+}
+
+// As a Transition gives it.
+inline int64_t KeyNumberOf(const Message& message) {
+  return message.has_key() ? static_cast<int64_t>(message.topic_wide_key()) : -1;
 }
 
 // What became of each event in one subscription: what neither the service nor a client can know alone.

@@ -84,6 +84,7 @@ struct SubjectMeasurements {
 };
 
 struct Span {
+  bool Contains(Time time) const { return from <= time && time < to; }
   Time from = 0;
   Time to = 0;
 };

@@ -142,7 +142,7 @@ class FlowLayout {
 // A span that reaches the end of what has been simulated still holds at that end.
 bool SpanHolds(const Span& span, const Measurements& run, double seconds) {
   const Time time = std::min(FromSeconds(seconds), run.now - 1);
-  return span.from <= time && time < span.to;
+  return span.Contains(time);
 }
 
 bool IsFaultInForce(const Measurements& run, int fault, double time) {

@@ -127,7 +127,7 @@ class Docket {
   void Add(std::vector<Finding> found, Span in_force) {
     const size_t of_earlier_revisions = timely_.size();
     for (Finding& finding : found) {
-      if (finding.moment && !Holds(in_force, *finding.moment)) {
+      if (finding.moment && !in_force.Contains(*finding.moment)) {
         untimely_.push_back(std::move(finding));
         continue;
       }
@@ -141,7 +141,7 @@ class Docket {
   // after the replica that held it has been replaced.
   std::vector<Finding> Close() && {
     for (Finding& finding : untimely_) {
-      const auto explains = [&finding](Span span) { return Holds(span, *finding.moment); };
+      const auto explains = [&finding](Span span) { return span.Contains(*finding.moment); };
       if (!HasLike(timely_, finding) && std::ranges::none_of(explained_, explains))
         timely_.push_back(std::move(finding));
     }
@@ -149,7 +149,6 @@ class Docket {
   }
 
  private:
-  static bool Holds(Span span, Time time) { return span.from <= time && time < span.to; }
   static bool HasLike(std::span<const Finding> findings, const Finding& finding) {
     return std::ranges::any_of(findings, [&finding](const Finding& other) {
       return other.code == finding.code && other.subject == finding.subject;
